@@ -4,8 +4,8 @@ import pickle
 import sys
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-from nccl_job import PER_HOST, Job, take_turns, traceback
+sys.path.insert(0, str(Path(__file__).parent.parent))
+from tests.nccl_job import PER_HOST, Job, take_turns, traceback
 
 RANKS_PER_FILE = 8
 STEP = (

@@ -3,11 +3,11 @@
 The names below are the whole public interface. Every submodule is private and may change.
 """
 
-from postmortem.heap import without_collection
+from postmortem.ingest.heap import without_collection
 
 with without_collection():
-    from postmortem.diagnose.schema import Report
-    from postmortem.errors import PostmortemError
     from postmortem.pipeline import analyze, analyze_text
+    from postmortem.report.schema import Report
+    from postmortem.util.errors import PostmortemError
 
 __all__ = ["PostmortemError", "Report", "analyze", "analyze_text"]

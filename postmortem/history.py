@@ -9,9 +9,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from postmortem.diagnose.schema import Report
-from postmortem.errors import PostmortemError
 from postmortem.normalise.decode import decode
+from postmortem.report.schema import Report
+from postmortem.util.errors import PostmortemError
 
 Rows = list[dict[str, Any]]
 _MOST_ROWS = 15

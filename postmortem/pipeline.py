@@ -7,20 +7,20 @@ from dataclasses import dataclass, field
 
 from postmortem.checks.confirm import confirm
 from postmortem.checks.runner import Runner
-from postmortem.correlate.accounts import Account
-from postmortem.correlate.jobs import one_job, split_jobs
-from postmortem.diagnose.context import add_context
-from postmortem.diagnose.diagnosis import diagnose
-from postmortem.diagnose.knowledge import load_knowledge
-from postmortem.diagnose.matching import Matcher
-from postmortem.diagnose.schema import Report
-from postmortem.errors import PostmortemError
-from postmortem.heap import without_collection
-from postmortem.intake import OnProgress, parser_for, take_in
+from postmortem.ingest.heap import without_collection
+from postmortem.ingest.intake import OnProgress, parser_for, take_in
+from postmortem.knowledge.load import load_knowledge
+from postmortem.knowledge.matching import Matcher
+from postmortem.model.jobs.slurm_job import Account
+from postmortem.model.jobs.split import one_job, split_jobs
 from postmortem.read.files import find_files
 from postmortem.read.sources import Coverage
 from postmortem.report import privacy
+from postmortem.report.build.context import add_context
+from postmortem.report.build.reports import diagnose
+from postmortem.report.schema import Report
 from postmortem.scan.extracts import write_extract
+from postmortem.util.errors import PostmortemError
 
 Path = str | os.PathLike[str]
 

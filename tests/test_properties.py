@@ -6,9 +6,9 @@ from pathlib import Path
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from nccl_job import Job, write
 
 from postmortem import PostmortemError, analyze, analyze_text
+from tests.nccl_job import Job, write
 
 FAULTS = ["straggler", "cascade", "other-op", "other-size", "oom", "hang", "healthy"]
 jobs = st.builds(Job, st.sampled_from(FAULTS), size=st.just(12), culprit=st.integers(0, 11))

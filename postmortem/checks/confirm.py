@@ -3,11 +3,11 @@
 import socket
 
 from postmortem.checks.runner import Runner
-from postmortem.correlate.identity import short_host
-from postmortem.diagnose.commands import check_command
-from postmortem.diagnose.schema import Check, Report
-from postmortem.ranges import name_hosts
+from postmortem.model.identity import short_host
+from postmortem.report.build.commands import check_command
+from postmortem.report.schema import Check, Report
 from postmortem.scripts import scripts
+from postmortem.util.ranges import name_hosts
 
 
 def confirm(report: Report, runner: Runner) -> Report:

@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from postmortem.errors import PostmortemError
 from postmortem.scripts import Script
+from postmortem.util.errors import PostmortemError
 
 _MOST_OUTPUT = 1 << 20
 

@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from postmortem.checks.process import Ended, execute
-from postmortem.diagnose.commands import check_command
-from postmortem.diagnose.schema import Check, Report
 from postmortem.normalise.decode import decode
+from postmortem.report.build.commands import check_command
+from postmortem.report.schema import Check, Report
 from postmortem.scripts import Script
 
 DEADLINE = 300.0

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from postmortem.cli import analysis, knowledge, operations
-from postmortem.errors import PostmortemError
+from postmortem.util.errors import PostmortemError
 
 app = typer.Typer(
     help="Name the first cause, and the guilty rank, in the logs of a failed distributed PyTorch job.",

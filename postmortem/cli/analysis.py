@@ -13,9 +13,9 @@ import typer
 from postmortem import pipeline
 from postmortem.cli.options import Causes, Python, runner
 from postmortem.cli.progress import progress_line
-from postmortem.errors import PostmortemError
-from postmortem.report.formats import Format, write_report
+from postmortem.report.render.formats import Format, write_report
 from postmortem.slurm.outputs import locate
+from postmortem.util.errors import PostmortemError
 
 
 def analyze(

@@ -10,11 +10,11 @@ import typer
 
 from postmortem.checks.runner import DEADLINE
 from postmortem.cli.options import Causes, PlainFormat, Python, TextOrJson, runner
-from postmortem.diagnose.knowledge import load_knowledge
-from postmortem.errors import PostmortemError
-from postmortem.report import catalogue
-from postmortem.report.wording import check_lines
+from postmortem.knowledge.load import load_knowledge
+from postmortem.report.render import catalogue
+from postmortem.report.render.wording import check_lines
 from postmortem.scripts import scripts
+from postmortem.util.errors import PostmortemError
 
 
 class ListFormat(str, Enum):

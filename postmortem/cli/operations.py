@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from postmortem.cli.options import Causes, PlainFormat, TextOrJson
-from postmortem.diagnose.knowledge import load_knowledge
+from postmortem.knowledge.load import load_knowledge
 
 
 def epilog(

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from postmortem.intake import OnProgress
+from postmortem.ingest.intake import OnProgress
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""Stage 3: the one place that knows how logs get mangled. It turns windows into clean lines with their writers."""
+"""The one place that knows how logs get mangled. It turns windows into clean lines with their writers."""

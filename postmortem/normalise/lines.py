@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import count, islice, pairwise
 
-from postmortem import limits
 from postmortem.normalise.decode import decode
 from postmortem.normalise.envelopes import open_envelope
 from postmortem.normalise.line import Line
@@ -17,6 +16,7 @@ from postmortem.normalise.splices import mend_doubled_name, next_record, split_r
 from postmortem.normalise.times import seconds_between
 from postmortem.read.sources import Coverage
 from postmortem.scan.windows import Window
+from postmortem.util import limits
 
 _LARGEST_PASTE = 200_000
 _MOST_SPLICES = 16

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from postmortem import limits
 from postmortem.normalise.masks import mask
+from postmortem.util import limits
 
 Numbered = tuple[int, str]
 

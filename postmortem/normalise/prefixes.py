@@ -8,10 +8,10 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
-from postmortem import limits
 from postmortem.normalise.line import Writer
 from postmortem.normalise.masks import by_shape
 from postmortem.normalise.times import parse_time
+from postmortem.util import limits
 
 _CLOCK = r"\d\d:\d\d:\d\d"
 RANK = r"\[rank(?P<rank>\d{1,7})\]: ?"

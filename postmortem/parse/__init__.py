@@ -1,1 +1,1 @@
-"""Stage 4: lines become typed events. Only this stage and the causes know any wording."""
+"""Lines become typed events. Only this stage and the causes know any wording."""

@@ -8,13 +8,13 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import Any, NoReturn
 
-from postmortem import limits
-from postmortem.errors import PostmortemError
 from postmortem.normalise.decode import decode
 from postmortem.normalise.line import Line, Writer
 from postmortem.parse.events import Operation, Recording
 from postmortem.parse.frames import Frame
 from postmortem.read.sources import Dump
+from postmortem.util import limits
+from postmortem.util.errors import PostmortemError
 
 _WITH_FRAMES = 32
 """Stacks are most of a dump. Those of pending operations and of this many last ones are kept."""

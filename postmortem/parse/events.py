@@ -10,10 +10,10 @@ import pydantic.dataclasses
 from pydantic import BeforeValidator, ConfigDict, Field, SkipValidation
 from typing_extensions import dataclass_transform
 
-from postmortem import limits
 from postmortem.normalise.line import Line
 from postmortem.normalise.times import parse_time
 from postmortem.parse.frames import Frame
+from postmortem.util import limits
 
 # The numbers are Linux's, where the jobs ran, whichever system reads their logs.
 SIGNALS = {

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, Tree, UnexpectedInput, lexer
 from lark import __version__ as lark_version
 
-from postmortem.cache import remembered
 from postmortem.normalise.masks import by_shape
-from postmortem.resources import shipped
 from postmortem.scan.literals import Literal
+from postmortem.util.cache import remembered
+from postmortem.util.resources import shipped
 
 _CUE = re.compile(r"^_(CUE|FACT)_\w+:(.*)", re.MULTILINE)
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')

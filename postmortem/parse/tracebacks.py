@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
-from postmortem import limits
 from postmortem.normalise.line import Line, Writer
 from postmortem.parse.events import Event, FatalError, Fate, Link, Raised, Stack
 from postmortem.parse.frames import Frame
 from postmortem.parse.grammar import Sentence, grammar
 from postmortem.scan.literals import Literal
+from postmortem.util import limits
 
 CUES = [Literal("Error"), Literal("Exception"), Literal("KeyboardInterrupt"), Literal("Python v3.")]
 

@@ -7,12 +7,12 @@ import math
 import re
 from dataclasses import dataclass
 
-from postmortem import limits
 from postmortem.normalise.line import Line, Writer
 from postmortem.normalise.masks import by_shape
 from postmortem.normalise.splices import BAR
 from postmortem.parse.events import Checkpoint, Event, Finished, Progress, WorldSize
 from postmortem.scan.literals import Literal
+from postmortem.util import limits
 
 _SIZE_WORDS = (
     "world size", "world_size", "worldsize", "num processes", "num_processes=", "(rank ", ", member: ",

@@ -1,1 +1,1 @@
-"""Stage 1: paths, stdin and pasted text become named byte streams."""
+"""Paths, stdin and pasted text become named byte streams."""

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 
-from postmortem import limits
+from postmortem.util import limits
 
 BLOCK = 1 << 18
 

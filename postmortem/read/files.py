@@ -6,11 +6,11 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from postmortem import limits
-from postmortem.errors import PostmortemError
 from postmortem.read.kinds import skip_reason
 from postmortem.read.sources import Coverage, Source
 from postmortem.read.streams import unpack
+from postmortem.util import limits
+from postmortem.util.errors import PostmortemError
 
 STDIN = "-"
 _NEVER_LOGS = {".git", ".venv", "__pycache__", "node_modules", "site-packages"}

@@ -16,10 +16,10 @@ from typing import IO, Any
 
 import zstandard
 
-from postmortem import limits
 from postmortem.read.blocks import BLOCK, blocks_between, blocks_of
 from postmortem.read.kinds import is_dump, not_a_log, skip_reason
 from postmortem.read.sources import Coverage, Dump, Log, Packed, Source
+from postmortem.util import limits
 
 _HEAD = 1 << 16
 

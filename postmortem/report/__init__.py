@@ -1,1 +1,1 @@
-"""Stage 7: present a `Report`. Nothing here judges, and log text is never markup."""
+"""The `Report`: build it from a decision, and render it. Nothing here judges, and log text is never markup."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from postmortem.diagnose.schema import Report
+from postmortem.report.schema import Report
 
 MASK = "[masked]"
 _TOKEN = re.compile(

@@ -1,1 +1,1 @@
-"""Stage 2: pick the windows of a log that are worth reading. Python never loops over the rest."""
+"""Pick the windows of a log that are worth reading. Python never loops over the rest."""

@@ -12,11 +12,11 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from postmortem.atomic import write_whole
-from postmortem.errors import PostmortemError
-from postmortem.hostlists import expand
 from postmortem.read.sources import Coverage, Dump, Packed
 from postmortem.scan.windows import Window
+from postmortem.util.atomic import write_whole
+from postmortem.util.errors import PostmortemError
+from postmortem.util.hostlists import expand
 
 VERSION = 1
 

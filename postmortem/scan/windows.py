@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from postmortem import limits
 from postmortem.read.ranges import Range
 from postmortem.read.sources import Coverage, Log
 from postmortem.scan.literals import Searcher
 from postmortem.scan.repeats import Age, Flood, Repeats
+from postmortem.util import limits
 
 _BEFORE, _AFTER = 6_000, 4_000
 _FLOOD = 200

@@ -11,14 +11,14 @@ from datetime import datetime
 from pathlib import Path
 
 from postmortem import pipeline
-from postmortem.atomic import write_whole
-from postmortem.diagnose.schema import Report
-from postmortem.errors import PostmortemError
-from postmortem.report.formats import Format, write_report
+from postmortem.report.render.formats import Format, write_report
+from postmortem.report.schema import Report
 from postmortem.slurm import kernel_log
 from postmortem.slurm.outputs import output_files
 from postmortem.slurm.records import Record, from_epilog
 from postmortem.slurm.unprivileged import run_as
+from postmortem.util.atomic import write_whole
+from postmortem.util.errors import PostmortemError
 
 
 @dataclass(frozen=True)

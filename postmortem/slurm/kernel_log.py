@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from postmortem.correlate.accounts import Account
+from postmortem.model.jobs.slurm_job import Account
 from postmortem.normalise.prefixes import Peeler
 from postmortem.normalise.times import seconds_between
 from postmortem.slurm.records import SEARCH_PATH

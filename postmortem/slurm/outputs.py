@@ -6,9 +6,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from postmortem.correlate.accounts import Account
-from postmortem.errors import PostmortemError
+from postmortem.model.jobs.slurm_job import Account
 from postmortem.slurm.records import Record, ask_slurm
+from postmortem.util.errors import PostmortemError
 
 _SYMBOL = re.compile(r"%(\d*)([A-Za-z%])")
 _JOB_SYMBOLS = set("jxuAa")

@@ -7,9 +7,9 @@ import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from postmortem.correlate.accounts import Account
-from postmortem.hostlists import expand
+from postmortem.model.jobs.slurm_job import Account
 from postmortem.normalise.times import parse_time
+from postmortem.util.hostlists import expand
 
 SEARCH_PATH = "/usr/bin:/bin:/usr/local/bin:/opt/slurm/bin:/usr/local/slurm/bin"
 """An epilog gets no PATH."""

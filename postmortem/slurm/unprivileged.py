@@ -9,7 +9,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 
-from postmortem.errors import PostmortemError
+from postmortem.util.errors import PostmortemError
 
 _LONGEST_ANSWER = 64 << 20
 

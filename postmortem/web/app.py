@@ -10,9 +10,9 @@ import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse
 
-from postmortem.errors import PostmortemError
-from postmortem.report.html import POLICY, form_page
-from postmortem.resources import shipped
+from postmortem.report.render.html import POLICY, form_page
+from postmortem.util.errors import PostmortemError
+from postmortem.util.resources import shipped
 from postmortem.web.analyses import Analyses
 from postmortem.web.errors import Refusal
 from postmortem.web.uploads import Fields, receive

@@ -1,4 +1,4 @@
-from postmortem.errors import PostmortemError
+from postmortem.util.errors import PostmortemError
 
 
 class Refusal(PostmortemError):

@@ -6,10 +6,10 @@ from multiprocessing.connection import Connection
 import pandas  # noqa: F401
 
 from postmortem import pipeline
-from postmortem.errors import PostmortemError
 from postmortem.parse.grammar import grammar
 from postmortem.parse.parser import GRAMMARS
-from postmortem.report.html import to_html
+from postmortem.report.render.html import to_html
+from postmortem.util.errors import PostmortemError
 
 
 def work(folder: str, causes: list[str], redact: bool, as_html: bool, answer: Connection) -> None:

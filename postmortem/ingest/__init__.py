@@ -1,0 +1,1 @@
+"""The workers that take input through read, scan, normalise and parse."""

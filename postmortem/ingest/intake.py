@@ -1,0 +1,162 @@
+"""Take the input through read, scan, normalise and parse, on several cores where it is large."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import groupby
+from operator import attrgetter
+
+from postmortem.ingest.cores import spread
+from postmortem.model.logfile import Events, Transcript
+from postmortem.normalise.lines import normalise
+from postmortem.parse.dumps import read_dump
+from postmortem.parse.parser import Parser
+from postmortem.read.files import STDIN, open_files
+from postmortem.read.ranges import Range, read_range, sample_of, split_file
+from postmortem.read.sources import Coverage, Dump, Log, Packed, Source
+from postmortem.read.streams import unpack
+from postmortem.scan.extracts import Scanned, merge_extracts
+from postmortem.scan.literals import Literal
+from postmortem.scan.windows import Picked, Window, join_ranges, margin_for, pick_range, pick_windows
+from postmortem.util.errors import PostmortemError
+
+OnProgress = Callable[[int, int], None]
+"""Is given the bytes read so far, and the size of all files on disk."""
+
+_TASK = 32 << 20
+"""The bytes that one task scans. A file costs as much again as 500 kB of them, for the parsing of its ends."""
+_PER_FILE = 500_000
+
+
+@dataclass
+class Intake:
+    coverage: Coverage
+    transcripts: list[Transcript] = field(default_factory=list)
+    windows: dict[str, list[Window]] = field(default_factory=dict)
+    """Each log's, for the context of citations."""
+    unparsed: list[Scanned | Dump] = field(default_factory=list)
+    extracts: list[Packed] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Reader:
+    parser: Parser
+    margin: int
+    parse: bool
+
+    def do(self, task: Range | list[str]) -> Picked | Intake:
+        if isinstance(task, Range):
+            return pick_range(task, read_range(task), self.parser.searcher, self.margin)
+        intake = Intake(Coverage())
+        self.take(open_files(task, intake.coverage), intake)
+        return intake
+
+    def take(self, sources: Iterator[Source], intake: Intake) -> None:
+        for source in sources:
+            if isinstance(source, Packed):
+                intake.extracts.append(source)
+            elif isinstance(source, Dump):
+                self.add(source, intake)
+            else:
+                windows = pick_windows(source, self.parser.searcher, self.margin, intake.coverage)
+                self.add(Scanned(source.name, windows), intake)
+
+    def add(self, source: Scanned | Dump, intake: Intake) -> None:
+        if not self.parse:
+            intake.unparsed.append(source)
+        elif isinstance(source, Scanned):
+            intake.windows[source.name] = source.windows
+            events = self.parser.parse(normalise(source.name, source.windows, intake.coverage))
+            intake.transcripts.append(Transcript(source.name, Events(events)))
+        else:
+            try:
+                intake.transcripts.append(Transcript(source.name, Events([read_dump(source)])))
+            except PostmortemError as error:
+                intake.coverage.skipped[source.name] = str(error)
+
+
+def parser_for(files: Mapping[str, int], phrases: Iterable[Literal]) -> Parser:
+    """Where there is enough to search, its searcher is tuned to the largest file."""
+    is_large = sum(files.values()) > 2 * _TASK
+    return Parser(phrases, sample_of(max(files, key=files.__getitem__)) if is_large else b"")
+
+
+def take_in(
+    files: Mapping[str, int],
+    texts: Mapping[str, str],
+    parser: Parser,
+    coverage: Coverage,
+    on_progress: OnProgress | None = None,
+    *,
+    parse: bool = True,
+) -> Intake:
+    """`files` are names with their sizes, and `texts` further logs by name."""
+    reader, intake = _Reader(parser, margin_for(len(files)), parse), Intake(coverage)
+    tick = partial(_tick, on_progress, coverage, sum(files.values()))
+
+    tasks = _tasks(files)
+    ranges: list[Picked] = []
+    if len(tasks) == 1 and isinstance(tasks[0], list):  # stdin and one large archive, too: these show each block
+        reader.take(_watched(open_files(tasks[0], coverage), tick), intake)
+    else:
+        for result in spread(reader.do, tasks):
+            if isinstance(result, Picked):
+                ranges.append(result)
+                coverage.size += result.size
+            else:
+                _absorb(intake, result)
+            tick()
+        reader.take(_watched(open_files([STDIN] * (STDIN in files), coverage), tick), intake)
+    for name, parts in groupby(ranges, attrgetter("name")):
+        reader.add(Scanned(name, join_ranges(list(parts), coverage)), intake)
+    for name, text in texts.items():
+        reader.take(unpack(name, io.BytesIO(text.encode(errors="replace")), coverage), intake)
+    for source in merge_extracts(intake.extracts, coverage):
+        reader.add(source, intake)
+
+    intake.transcripts = [replace(each, modified=coverage.modified.get(each.file)) for each in intake.transcripts]
+    coverage.files = len(intake.transcripts)
+    return intake
+
+
+def _tasks(files: Mapping[str, int]) -> list[Range | list[str]]:
+    """Ranges of each large plain file, and batches of the others."""
+    tasks: list[Range | list[str]] = []
+    batch: list[str] = []
+    cost = 0
+    for name, size in files.items():
+        if size > 2 * _TASK and (ranges := split_file(name, size, _TASK)):
+            tasks += ranges
+        elif name != STDIN:
+            batch.append(name)
+            if (cost := cost + size + _PER_FILE) > _TASK:
+                tasks.append(batch)
+                batch, cost = [], 0
+    tasks += [batch] if batch else []
+    return [list(files)] if len(tasks) <= 1 else tasks
+
+
+def _absorb(intake: Intake, part: Intake) -> None:
+    intake.transcripts += part.transcripts
+    intake.windows |= part.windows
+    intake.unparsed += part.unparsed
+    intake.extracts += part.extracts
+    intake.coverage.size += part.coverage.size
+    intake.coverage.skipped |= part.coverage.skipped
+    intake.coverage.damaged |= part.coverage.damaged
+
+
+def _tick(on_progress: OnProgress | None, coverage: Coverage, total: int) -> None:
+    if on_progress:
+        on_progress(coverage.size, total)
+
+
+def _watched(sources: Iterator[Source], tick: Callable[[], None]) -> Iterator[Source]:
+    def ticking(blocks: Iterator[bytes]) -> Iterator[bytes]:
+        for block in blocks:
+            tick()
+            yield block
+
+    for source in sources:
+        yield replace(source, blocks=ticking(source.blocks)) if isinstance(source, Log) else source

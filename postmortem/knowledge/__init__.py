@@ -1,0 +1,1 @@
+"""The causes: load them, and match them to errors and findings."""

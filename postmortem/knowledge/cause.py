@@ -1,0 +1,122 @@
+"""What a `cause.yaml` may hold. docs/adding-a-cause.md explains each field."""
+
+import dataclasses
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+
+from postmortem.knowledge.templates import placeholders
+from postmortem.parse.events import EVENTS
+from postmortem.rules.findings import FINDINGS, Confidence
+from postmortem.scripts import scripts
+
+Category = Literal[
+    "straggler", "collective-mismatch", "collective-hang", "rendezvous", "network", "gpu-memory", "host-memory",
+    "shared-memory", "gpu-hardware", "gpu-p2p", "cuda-kernel", "device-placement", "parallel-usage", "environment",
+    "data", "numerics", "storage", "scheduler", "native-crash", "application", "undetermined", "none",
+]  # fmt: skip
+Action = Literal["retry", "fix", "drain", "investigate", "none"]
+
+TESTED = "tested"
+"""A validation context: the tests check the bundled causes' patterns and placeholders, so a run need not."""
+ALWAYS_KNOWN = {"who"}
+SOMETIMES_KNOWN = {"ranks", "hosts", "gpu", "site", "exception", "step", "checkpoint", "world_size", "nccl_reason"}
+
+
+def _compiles(pattern: str, info: ValidationInfo) -> str:
+    if info.context == TESTED:
+        return pattern
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from error
+    return pattern
+
+
+Pattern = Annotated[str, AfterValidator(_compiles)]
+Scalar = str | int | bool | None
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Clause(_Strict):
+    """One way in which a cause shows. All that it names must hold."""
+
+    text: Annotated[str, Field(min_length=6)] | None = None
+    pattern: Pattern | None = None
+    unless: Pattern | None = None
+    exception: Pattern | None = None
+    frame: Pattern | None = None
+    unless_frame: Pattern | None = None
+    event: str | None = None
+    finding: str | None = None
+    where: dict[str, Scalar | list[Scalar]] = {}
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> "Clause":
+        on_words = bool(self.text or self.exception or self.frame)
+        if on_words + bool(self.event) + bool(self.finding) != 1:
+            raise ValueError("needs either text, exception or frame, or else one event or finding")
+        for name, known in ((self.event, EVENTS), (self.finding, FINDINGS)):
+            if name and name not in known:
+                raise ValueError(f"unknown event or finding {name!r}; there are {', '.join(sorted(known))}")
+        if self.where and (unknown := set(self.where) - self.fields):
+            raise ValueError(f"`where` names the unknown field {min(unknown)!r}")
+        return self
+
+    @property
+    def fields(self) -> set[str]:
+        kind: Any = FINDINGS[self.finding] if self.finding else EVENTS.get(self.event or "")
+        return {field.name for field in dataclasses.fields(kind)} if kind else set()
+
+
+class Example(_Strict):
+    """What the folder's `fires.log` and `lookalike.log` are, and must give."""
+
+    origin: Literal["synthetic", "captured"]
+    cites: str = ""
+    ranks: list[int] = []
+    lookalike: str
+    """The cause that `lookalike.log` gets instead."""
+
+
+class Cause(_Strict):
+    id: Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
+    title: str
+    category: Category
+    role: Literal["root", "consequence", "contributing", "noise"] = "root"
+    precision: Literal["exact", "general", "vague", "last-resort"] = "exact"
+    scope: Literal["rank", "job", "outside"] = "rank"
+    confidence: Confidence = "high"
+    action: Action
+    match: list[Clause]
+    values: list[Pattern] = []
+    explains: list[str] = []
+    summary: str
+    why: str
+    steps: list[str] = []
+    checks: list[str] = []
+    references: list[str] = []
+    example: Example | None = None
+
+    @field_validator("checks")
+    @classmethod
+    def _names_known_checks(cls, names: list[str]) -> list[str]:
+        if unknown := set(names) - scripts().keys():
+            raise ValueError(f"there is no check {min(unknown)!r}")
+        return names
+
+    @model_validator(mode="after")
+    def _knows_its_values(self, info: ValidationInfo) -> "Cause":
+        if info.context == TESTED:
+            return self
+        patterns = [*self.values, *(clause.pattern for clause in self.match if clause.pattern)]
+        fields = {name for clause in self.match for name in clause.fields}
+        known = ALWAYS_KNOWN | SOMETIMES_KNOWN | fields | {n for p in patterns for n in re.findall(r"\?P<(\w+)>", p)}
+        for field, templates in (("summary", [self.summary]), ("steps", self.steps)):
+            if unknown := {name for template in templates for name in placeholders(template)} - known:
+                raise ValueError(f"{field}: nothing gives {{{min(unknown)}}} a value")
+        return self

@@ -1,0 +1,87 @@
+"""Load the knowledge base: the bundled causes, and a site's own on top."""
+
+import os
+import pickle
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import get_args
+
+from pydantic import VERSION, ValidationError
+
+from postmortem.knowledge.cause import TESTED, Category, Cause, Clause
+from postmortem.scan.literals import Literal
+from postmortem.util.cache import remembered
+from postmortem.util.errors import PostmortemError
+
+BUNDLED = Path(__file__).parent.parent / "causes"
+ENVIRONMENT_VARIABLE = "POSTMORTEM_CAUSES"
+
+
+class Knowledge:
+    def __init__(self, causes: Iterable[Cause]) -> None:
+        self.causes = {cause.id: cause for cause in sorted(causes, key=lambda cause: cause.id)}
+        self.by_phrase: dict[Literal, list[tuple[Cause, Clause]]] = defaultdict(list)
+        self.by_kind: dict[str, list[tuple[Cause, Clause]]] = defaultdict(list)
+        """By the name of an event or finding. Clauses that only a traceback can meet are under `traceback`."""
+        for cause in self.causes.values():
+            for clause in cause.match:
+                if clause.text and not (clause.exception or clause.frame):
+                    self.by_phrase[Literal(clause.text, ignore_case=True)].append((cause, clause))
+                else:
+                    self.by_kind[clause.event or clause.finding or "traceback"].append((cause, clause))
+
+    @property
+    def phrases(self) -> list[Literal]:
+        return list(self.by_phrase)
+
+
+def load_knowledge(folders: Iterable[str | os.PathLike[str]] = ()) -> Knowledge:
+    """A later folder overrides an earlier one's cause of the same name. Raises PostmortemError for a faulty cause."""
+    from_environment = filter(None, os.environ.get(ENVIRONMENT_VARIABLE, "").split(os.pathsep))
+    causes = dict(_bundled())
+    paths = [path for folder in [*from_environment, *folders] for path in _files_in(Path(folder))]
+    own = {(cause := _read_cause(path)).id: (cause, path) for path in paths}
+    causes |= {name: cause for name, (cause, _) in own.items()}
+    for cause, path in own.values():
+        if unknown := set(cause.explains) - causes.keys():
+            raise PostmortemError(f"{path}: explains: there is no cause {min(unknown)!r}")
+    return Knowledge(causes.values())
+
+
+@cache
+def _bundled() -> dict[str, Cause]:
+    paths = _files_in(BUNDLED)
+
+    def build() -> bytes:
+        return pickle.dumps({(cause := _read_cause(path, TESTED)).id: cause for path in paths})
+
+    contents = (part for path in paths for part in (path.parent.name.encode(), path.read_bytes()))
+    sources = [VERSION.encode(), Path(__file__).with_name("cause.py").read_bytes(), *contents]
+    causes: dict[str, Cause] = pickle.loads(remembered("causes", sources, build))
+    return causes
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """A folder holds causes, directly or under their categories, or is one."""
+    patterns = ["cause.yaml", "*/cause.yaml", *(f"{category}/*/cause.yaml" for category in get_args(Category))]
+    if paths := sorted((path for pattern in patterns for path in folder.glob(pattern)), key=str):
+        return paths
+    raise PostmortemError(f"{folder}: no causes here; each needs a folder of its own with a cause.yaml")
+
+
+def _read_cause(path: Path, context: str | None = None) -> Cause:
+    import yaml
+
+    try:
+        content = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        if not isinstance(content, dict):
+            raise PostmortemError(f"{path}: must be a mapping of fields")
+        return Cause.model_validate({"id": path.absolute().parent.name} | content, context=context)
+    except (OSError, yaml.YAMLError) as error:
+        raise PostmortemError(f"{path}: {' '.join(str(error).split())}") from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        parts = [".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")]
+        raise PostmortemError(f"{path}: {': '.join(filter(None, parts))}") from error

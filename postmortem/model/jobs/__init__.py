@@ -1,0 +1,1 @@
+"""Tell jobs apart, and the attempts of each."""

@@ -1,0 +1,144 @@
+"""Split a job at its restarts, and where another run was appended to the same file."""
+
+import re
+from collections import defaultdict
+
+from postmortem.model.logfile import SKEW, Events, Transcript, overwritten_files, time_of
+from postmortem.normalise.times import seconds_between
+from postmortem.parse.events import (
+    Cancelled,
+    Communicator,
+    Event,
+    Exit,
+    Launch,
+    LauncherSignalled,
+    Progress,
+    Raised,
+    Restart,
+    Timeout,
+    WorkerExit,
+)  # fmt: skip
+
+_ATTEMPT_FOLDER = re.compile(r"(.*)/attempt_(\d+)/")
+_FIRST_TURNING_POINTS = (Launch, Restart, Progress, Raised, Exit, Timeout, Cancelled, LauncherSignalled)
+_TURNING_POINTS = (*_FIRST_TURNING_POINTS, Communicator)
+_ENDS = (Exit, Cancelled)
+_GRACE = 120
+"""Seconds for which the ranks of a cancelled job may go on, and its teardown may last."""
+_BUFFERED_LINES = 300
+"""More than the 8 kB that a dying process flushes after its traceback."""
+_LONG_AFTER = 40 * 60
+"""Seconds after a cancellation beyond which no process of that attempt is left to print."""
+
+
+def split_attempts(transcripts: list[Transcript]) -> list[Events]:
+    """A job's attempts, oldest first. Files are lined up from their ends: each ends in the final attempt."""
+    last_folder: dict[str, int] = defaultdict(int)
+    folders = {t.file: found for t in transcripts if (found := _ATTEMPT_FOLDER.match(t.file))}
+    for folder in folders.values():
+        last_folder[folder[1]] = max(last_folder[folder[1]], int(folder[2]))
+
+    from_end: dict[int, list[Event]] = defaultdict(list)
+    for transcript in sorted(transcripts, key=lambda transcript: transcript.file):
+        found = folders.get(transcript.file)
+        later = last_folder[found[1]] - int(found[2]) if found else 0
+        for age, events in enumerate(reversed(_split_file(transcript.events.all)), later):
+            from_end[age] += events
+    return [Events(from_end[age]) for age in sorted(from_end, reverse=True)] or [Events([])]
+
+
+def _split_file(events: list[Event]) -> list[list[Event]]:
+    if overwritten_files(events):
+        return [events]  # its order means nothing
+    attempts: list[list[Event]] = [[]]
+    death: Event | None = None
+    trained = False
+    reported: dict[object, int] = {}
+    """How far into the attempt each of torchrun's agents reported a failed worker."""
+    last_exit = max((event.at.order for event in events if isinstance(event, _ENDS)), default=-1)
+
+    for event in events:
+        current = attempts[-1]
+        if len(attempts) == 1 and not isinstance(event, _TURNING_POINTS if death else _FIRST_TURNING_POINTS):
+            current.append(event)
+            continue
+        cut = None
+        if isinstance(event, Launch):
+            cut = len(current) if trained or (death and _is_relaunch(death, event)) else None
+        elif isinstance(event, Restart):
+            cut = len(current) if death or trained else None
+        elif (agent := _agent_of(event)) in reported:
+            cut = reported[agent]
+        elif death and (
+            _is_another_jobs_end(event, current)
+            or _shows_new_life(death, event, nothing_dies_later=event.at.order > last_exit)
+        ):
+            cut = _after_teardown(current)
+        if cut is not None:
+            attempts[-1:] = current[:cut], current[cut:]
+            death, trained, reported = None, False, {}
+
+        if len(attempts) > 1 and _is_late_output(event, attempts[-2]):
+            attempts[-2].append(event)
+            continue
+        attempts[-1].append(event)
+        trained |= isinstance(event, Progress) and event.activity is None
+        if _is_death(event):
+            death = event if time_of(event) or not death or isinstance(event, Exit) else death
+        if (agent := _agent_of(event)) is not None:
+            reported[agent] = len(attempts[-1])
+    return [sorted(attempt, key=lambda event: event.at.order) for attempt in attempts if attempt]
+
+
+def _is_death(event: Event) -> bool:
+    fatal = isinstance(event, Raised) and event.fate == "fatal"
+    return fatal or isinstance(event, Exit | Timeout | Cancelled | LauncherSignalled)
+
+
+def _agent_of(event: Event) -> object | None:
+    """The torchrun agent that reports a failed worker here. It does so once an attempt."""
+    if isinstance(event, WorkerExit) and event.pid and event.local_rank is not None and not event.in_summary:
+        return (event.at.logger, event.at.writer) if event.at.logger else None
+    return None
+
+
+def _is_relaunch(death: Event, launch: Launch) -> bool:
+    """A slow node's launcher may start only after a quick node's has failed."""
+    return death.at.writer.task in (None, launch.at.writer.task) or launch.at.writer.task is None
+
+
+def _is_another_jobs_end(event: Event, earlier: list[Event]) -> bool:
+    ends = (end for end in reversed(earlier) if isinstance(end, Cancelled))
+    return isinstance(event, Cancelled) and next(ends, event).job != event.job
+
+
+def _shows_new_life(death: Event, event: Event, *, nothing_dies_later: bool) -> bool:
+    """Training after a death is a new attempt, unless it is output that the dying flushed from their buffers."""
+    died, now = time_of(death) or death.at.clock, event.at.time
+    age = seconds_between(died, now) if died and now else None
+    if isinstance(death, Cancelled) and age is not None and age > _LONG_AFTER:
+        return True
+    if isinstance(event, Communicator):
+        return event.stage == "START" and isinstance(death, WorkerExit | Cancelled) and not event.group_rank
+    if not isinstance(event, Progress) or event.activity or event.advances < 2:
+        return False
+    if age is not None and time_of(death):
+        return age > (SKEW if isinstance(death, Exit) else _GRACE)
+    if isinstance(death, WorkerExit) and not death.in_summary and death.pid:
+        return nothing_dies_later
+    if isinstance(death, Raised):
+        return nothing_dies_later and event.advances > 20 and event.at.order - death.at.order > _BUFFERED_LINES
+    return isinstance(death, Exit | Cancelled) and event.bar and event.advances > 5
+
+
+def _after_teardown(events: list[Event]) -> int:
+    last = max(index for index, event in enumerate(events) if _is_death(event))
+    return last + 1
+
+
+def _is_late_output(event: Event, earlier: list[Event]) -> bool:
+    """Whether an event that stands after a restart was stamped before it."""
+    if isinstance(event, Launch) or not event.at.time:
+        return False
+    ended = next((time_of(last) for last in reversed(earlier[-200:]) if isinstance(last, Exit) and time_of(last)), None)
+    return ended is not None and -3600 < seconds_between(ended, event.at.time) < 0

@@ -1,0 +1,39 @@
+"""What the scheduler knows of a job, beside its logs."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from postmortem.model.logfile import Events, Transcript
+from postmortem.normalise.line import Line, Writer
+from postmortem.parse.events import Cancelled, CgroupKill, Event, Exit
+
+_STOPS = {"TIMEOUT": "TIME LIMIT", "PREEMPTED": "PREEMPTION", "NODE_FAIL": "NODE FAILURE", "CANCELLED": ""}
+
+
+@dataclass(frozen=True)
+class Account:
+    id: str
+    state: str | None = None
+    """SLURM's final state; None while it has none."""
+    exit_code: int = 0
+    """Of the batch script or its worst step; minus the signal, for a death by one."""
+    nodes: tuple[str, ...] = ()
+    user: str | None = None
+    gpus: int | None = None
+    started: datetime | None = None
+    ended: datetime | None = None
+
+    def as_transcript(self, logged: list[Transcript]) -> Transcript:
+        """The job's end as an event, unless its logs already tell of it."""
+        said = f"job {self.id} ended" + (f" {self.state}" if self.state else f" with exit code {self.exit_code}")
+        line = Line("SLURM", None, 0, said, said, Writer())
+        event: Event | None = None
+        if self.state == "OUT_OF_MEMORY":
+            event = CgroupKill(at=line)
+        elif self.state in _STOPS:
+            event = Cancelled(at=line, job=self.id, host="", reason=_STOPS[self.state])
+        elif self.exit_code:
+            event = Exit(at=line, code=self.exit_code)
+        told = (type(event), Cancelled) if event and not isinstance(event, CgroupKill) else (CgroupKill,)
+        is_news = event and not any(transcript.events.has(*told) for transcript in logged)
+        return Transcript(line.file, Events([event] if event and is_news else []))

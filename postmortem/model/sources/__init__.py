@@ -1,0 +1,1 @@
+"""One module for each kind of evidence, which reads its events into the model."""

@@ -1,0 +1,1 @@
+"""Put a decision into words: the sentences and tables of a report."""

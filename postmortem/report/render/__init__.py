@@ -1,0 +1,1 @@
+"""Write a report for a terminal, as Markdown or as a page."""

@@ -1,0 +1,31 @@
+"""Write a report in any format."""
+
+from enum import Enum
+from typing import IO
+
+from postmortem.report.schema import Report
+
+
+class Format(str, Enum):
+    text = "text"
+    json = "json"
+    markdown = "markdown"
+    html = "html"
+
+
+def write_report(report: Report, format_: Format, file: IO[str]) -> None:
+    """Each format's libraries are imported only when it is asked for."""
+    if format_ is Format.json:
+        print(report.model_dump_json(indent=2), file=file)
+    elif format_ is Format.markdown:
+        from postmortem.report.render.markdown import to_markdown
+
+        file.write(to_markdown(report))
+    elif format_ is Format.html:
+        from postmortem.report.render.html import to_html
+
+        file.write(to_html(report))
+    else:
+        from postmortem.report.render.terminal import print_report
+
+        print_report(report, file)

@@ -1,0 +1,78 @@
+"""The report as one self-contained page, and the form that leads to it."""
+
+import base64
+import hashlib
+import re
+from functools import cache
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup, escape
+
+from postmortem.report import privacy
+from postmortem.report.render import pictures, wording
+from postmortem.report.render.markdown import to_markdown
+from postmortem.report.schema import ContextLine, Report
+from postmortem.util import ranges
+
+_FOLDER = Path(__file__).parent / "page"
+_STYLE, _SCRIPT = ((_FOLDER / name).read_text(encoding="utf-8") for name in ("style.css", "script.js"))
+
+
+def _allow(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+POLICY = (
+    f"default-src 'none'; style-src {_allow(_STYLE)}; script-src {_allow(_SCRIPT)}; img-src data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'"
+)
+"""Only the page's own style and script may run, so no text from a log can, even if it escaped."""
+
+
+def to_html(report: Report, *, served: bool = False) -> str:
+    redacted = privacy.redact(report)
+    exports = [
+        ("Markdown", "report.md", to_markdown(report)),
+        ("Markdown, redacted", "report.md", to_markdown(redacted)),
+        ("JSON", "report.json", report.model_dump_json()),
+        ("JSON, redacted", "report.json", redacted.model_dump_json()),
+    ]
+    layout = {
+        "map": pictures.rank_map(report),
+        "chain": pictures.wait_chain(report),
+        "columns": pictures.alignment_columns(report),
+    }
+    return _render("report.html", report=report, verdict=report.verdict, exports=exports, served=served, **layout)
+
+
+def form_page(text: str = "", error: str = "", *, redact: bool = False, megabytes: int) -> str:
+    return _render("form.html", text=text, error=error, redact=redact, megabytes=megabytes)
+
+
+def _render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_FOLDER), autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    environment.globals |= {"style": Markup(_STYLE), "script": Markup(_SCRIPT), "policy": POLICY}
+    environment.globals |= {"wording": wording, "ranges": ranges, "marks": pictures.MARKS}
+    environment.filters["prose"] = _prose
+    environment.tests["frame_at"] = _is_frame_at
+    return environment
+
+
+def _prose(sentence: str) -> Markup:
+    """Its `code spans` can be copied. All of it stays text."""
+    code = Markup('<code class="copy" tabindex="0" role="button" title="Copy">{}</code>')
+    parts = re.split(r"`([^`]+)`", sentence)
+    return Markup().join(code.format(part) if n % 2 else escape(part) for n, part in enumerate(parts))
+
+
+def _is_frame_at(line: ContextLine, site: str | None) -> bool:
+    place = re.match(r"(.+):(\d+)", site or "")
+    return bool(place and re.search(rf"{re.escape(place[1])}\W{{1,3}}(?:line )?{place[2]}\b", line.text))

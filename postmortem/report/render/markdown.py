@@ -1,0 +1,65 @@
+"""A report that is ready for a bug tracker."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from postmortem.report.render import wording
+from postmortem.report.schema import Report
+
+_MARKUP = re.compile(r"([\\`*_\[\]<>|#@~&!$])")
+_CODE_SPAN = re.compile(r"(`[^`\n]+`)")
+
+
+def to_markdown(report: Report) -> str:
+    return "\n\n".join(["<!-- postmortem report -->", *_blocks(report)]) + "\n"
+
+
+def escape(text: str) -> str:
+    """
+    >>> print(escape("<img> *bold* @someone"))
+    \\<img\\> \\*bold\\* \\@someone
+    """
+    return _MARKUP.sub(r"\\\1", text)
+
+
+def prose(text: str) -> str:
+    """A cause's sentence: its code spans stay, and all else, the log's values included, is text."""
+    return "".join(part if n % 2 else escape(part) for n, part in enumerate(_CODE_SPAN.split(" ".join(text.split()))))
+
+
+def fenced(text: str, language: str = "text") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _blocks(report: Report) -> Iterator[str]:
+    verdict = report.verdict
+    yield f"## {prose(verdict.summary)}"
+    confidence = wording.CONFIDENCE[verdict.confidence]
+    yield f"`{verdict.cause}` ({verdict.category}) · {confidence} · action: {verdict.action}"
+    sections = {
+        "Evidence": [f"{escape(wording.place(c))}\n\n{fenced(c.text)}" for c in verdict.evidence],
+        "Reasoning": _bullets(verdict.reasoning),
+        "Ranks": _table(("ranks", "state", "hosts"), wording.rank_rows(report.ranks)),
+        "Timeline": _table(("time", "event"), [(moment.time or "", moment.what) for moment in report.timeline]),
+        "Why it happens": [prose(verdict.why)] if verdict.why else [],
+        "What to do": _bullets(verdict.steps, marker="1."),
+        "Checks": [fenced("\n".join([f"$ {check.command}", *wording.check_lines(check)])) for check in verdict.checks],
+        "To be sure next time": [fenced("\n".join(verdict.settings), "sh")] if verdict.settings else [],
+        "Also worth mending": _bullets([fault.summary for fault in report.contributing]),
+        "Earlier attempts": _bullets([f"{each.id}: {each.summary}" for each in report.earlier_attempts]),
+        "Other jobs": _bullets([f"{each.id}: {each.summary}" for each in report.other_jobs]),
+        "Job": _bullets([*wording.job_facts(report), *wording.input_notes(report)]),
+    }
+    for heading, blocks in sections.items():
+        if blocks:
+            yield from (f"### {heading}", *blocks)
+
+
+def _bullets(items: Sequence[str], marker: str = "-") -> list[str]:
+    return ["\n".join(f"{marker} {prose(item)}" for item in items)] if items else []
+
+
+def _table(heading: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> list[str]:
+    lines = [heading, ("---",) * len(heading), *(tuple(map(escape, row)) for row in rows)]
+    return ["\n".join(f"| {' | '.join(cells)} |" for cells in lines)] if rows else []

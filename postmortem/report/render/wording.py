@@ -1,0 +1,67 @@
+"""The phrases that the terminal and Markdown share."""
+
+from collections import Counter
+
+from postmortem.report.schema import Check, Citation, RankState, Report
+from postmortem.util.ranges import fold
+
+MOST_ROWS = 8
+CONFIDENCE = {
+    "high": "high confidence",
+    "medium": "medium confidence: the best explanation, not proof",
+    "low": "low confidence: only a lead",
+}
+
+
+def place(citation: Citation) -> str:
+    return citation.file if citation.line is None else f"{citation.file}:{citation.line}"
+
+
+def rank_rows(states: list[RankState]) -> list[tuple[str, str, str]]:
+    """Ranks, state and hosts. However large the job, the table ends after MOST_ROWS."""
+    shown, rest = (states, []) if len(states) <= MOST_ROWS else (states[: MOST_ROWS - 1], states[MOST_ROWS - 1 :])
+    rows = [(fold(row.ranks, most=5), row.detail, _hosts(row.hosts)) for row in shown]
+    if rest:
+        kinds = ", ".join(dict.fromkeys(row.state for row in rest))
+        rows.append(
+            (fold((r for row in rest for r in row.ranks), most=5), f"{kinds} ({len(rest)} more rows in the JSON)", "")
+        )
+    return rows
+
+
+def _hosts(hosts: list[str]) -> str:
+    return ", ".join(hosts) if len(hosts) <= 2 else f"{len(hosts)} hosts"
+
+
+def check_lines(check: Check) -> list[str]:
+    first, *rest = (check.detail or "").splitlines() or [""]
+    where = f" on {check.host}" if check.host else ""
+    stand_in = ", with the CPU in place of a GPU" if check.device == "cpu" else ""
+    heading = f"{check.name}: {check.outcome}{where}{stand_in}" + (f": {first}" if first else "")
+    return [heading, *(f"  {line}" for line in [*rest[:24], check.follows] if line)]
+
+
+def job_facts(report: Report) -> list[str]:
+    job = report.job
+    facts = {
+        "job {}": job.id,
+        "ended {}": job.state,
+        "{} GPU-hours": job.gpu_hours,
+        "{} ranks": report.world_size,
+        "last step {}": job.last_step,
+        "last checkpoint logged {}": job.last_checkpoint,
+        "logs end {}": job.ended,
+    }
+    return [template.format(value) for template, value in facts.items() if value is not None]
+
+
+def input_notes(report: Report) -> list[str]:
+    inputs = report.inputs
+    size = f"{inputs.bytes / 1e6:,.0f} MB" if inputs.bytes >= 1e6 else f"{max(1, round(inputs.bytes / 1e3))} kB"
+    notes = [f"Read {inputs.files} file{'s' * (inputs.files != 1)}, {size}."]
+    counts = Counter(unread.reason for unread in inputs.skipped)
+    for reason, count in counts.most_common(5):
+        first = next(unread.file for unread in inputs.skipped if unread.reason == reason)
+        notes.append(f"Skipped {first}{f' and {count - 1} more' if count > 1 else ''}: {reason}.")
+    more = len(inputs.warnings) - 5
+    return [*notes, *inputs.warnings[:5], *([f"{more} more warnings are in the JSON."] if more > 0 else [])]

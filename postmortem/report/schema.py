@@ -1,0 +1,166 @@
+"""The report. Its fields are a public interface: new ones get a default, and none is removed or renamed."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from postmortem.knowledge.cause import Action, Category
+from postmortem.rules.findings import Confidence
+
+State = Literal["failed", "suspect", "waiting", "lost-peer", "ended", "silent", "no-log", "finished", "running"]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class ContextLine(Model):
+    line: int
+    text: str
+
+
+class Citation(Model):
+    file: str
+    line: int | None
+    """Counted as `grep -n` counts; None for a dump."""
+    text: str
+    context: list[ContextLine] = []
+
+
+class Check(Model):
+    name: str
+    outcome: Literal["not-run", "confirmed", "reproduced", "not-reproduced", "not-testable"] = "not-run"
+    kind: Literal["probe", "repro"] = "probe"
+    command: str = ""
+    arguments: list[str] = []
+    detail: str | None = None
+    """What was found, or why nothing could be. Its first line stands alone."""
+    host: str | None = None
+    """Where it ran."""
+    device: Literal["host", "cuda", "cpu"] | None = None
+    """What it tested. `cpu` stands in for a GPU, and says nothing about one."""
+    follows: str | None = None
+
+
+class Culprit(Model):
+    rank: int
+    host: str | None = None
+    local_rank: int | None = None
+    pid: int | None = None
+    gpu: int | None = None
+    bus_id: str | None = None
+
+
+class Verdict(Model):
+    cause: str
+    category: Category
+    signature: str
+    """Equal for the same failure in another run."""
+    confidence: Confidence
+    summary: str
+    culprit_ranks: list[int]
+    culprit_hosts: list[str]
+    action: Action
+    evidence: list[Citation]
+    checks: list[Check] = []
+    culprits: list[Culprit] = []
+    site: str | None = None
+    """The innermost frame of the user's own code."""
+    reasoning: list[str] = []
+    why: str = ""
+    steps: list[str] = []
+    settings: list[str] = []
+    """Shell lines that let the next run's logs settle what these could not."""
+    references: list[str] = []
+
+
+class Job(Model):
+    id: str | None = None
+    ended: datetime | None = None
+    last_step: int | None = None
+    last_checkpoint: str | None = None
+    files: list[str] = []
+    state: str | None = None
+    """This and the following are SLURM's word, where it was asked."""
+    nodes: list[str] = []
+    user: str | None = None
+    gpu_hours: float | None = None
+
+
+class Outline(Model):
+    """Another job, or an earlier attempt, in one line."""
+
+    id: str | None
+    category: Category
+    summary: str
+
+
+class Contributing(Model):
+    """A fault that is worth mending, though it did not end the job."""
+
+    cause: str
+    summary: str
+    evidence: Citation
+
+
+class RankState(Model):
+    ranks: list[int]
+    state: State
+    detail: str
+    hosts: list[str] = []
+    group: str | None = None
+    """This and the following describe the operation in which they wait."""
+    seq: int | None = None
+    op: str | None = None
+    size: str | None = None
+
+
+class Host(Model):
+    name: str
+    ranks: list[int]
+
+
+class Group(Model):
+    name: str | None
+    description: str | None
+    members: list[int]
+    members_stated: bool
+    operation: str
+    waiting: list[int]
+    absent: list[int]
+
+
+class Moment(Model):
+    time: str | None
+    """`2026-03-09 14:30:12`, without the year where the logs name none."""
+    what: str
+
+
+class Unread(Model):
+    file: str
+    reason: str
+
+
+class Inputs(Model):
+    files: int = 0
+    bytes: int = 0
+    skipped: list[Unread] = []
+    warnings: list[str] = []
+    """What is damaged or missing."""
+    missing_hosts: list[str] = []
+
+
+class Report(Model):
+    schema_version: int = 1
+    job: Job
+    other_jobs: list[Outline] = []
+    world_size: int | None
+    verdict: Verdict
+    contributing: list[Contributing] = []
+    earlier_attempts: list[Outline] = []
+    ranks: list[RankState] = []
+    hosts: list[Host] = []
+    groups: list[Group] = []
+    timeline: list[Moment] = []
+    inputs: Inputs = Inputs.model_construct()

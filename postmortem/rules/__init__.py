@@ -1,0 +1,1 @@
+"""Inferences across ranks. Each takes an attempt and gives findings."""

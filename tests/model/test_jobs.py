@@ -1,0 +1,170 @@
+"""Which job, and which attempt."""
+
+import os
+from datetime import timedelta
+
+import pytest
+
+from postmortem import PostmortemError, analyze, analyze_text
+from tests.nccl_job import CLOSED, OUT_OF_MEMORY, STALL, Job, timeout_line, traceback, write
+
+FAILED = "E0504 09:{} 4700 torch/distributed/elastic/multiprocessing/api.py:869] failed (exitcode: 1) local_rank: 1 (pid: {}) of binary: python"
+LAUNCH = "Setting OMP_NUM_THREADS environment variable for each process to be 1 in default"
+
+
+def steps(minute):
+    return [f"2026-05-04 09:{minute}:{second:02} step {second} loss 2.31" for second in range(1, 5)]
+
+
+@pytest.fixture
+def three_jobs(tmp_path):
+    for day, fault in enumerate(["oom", "straggler", "healthy"]):
+        write(tmp_path, Job(fault, culprit=5 + day, job_id=7301 + day, stall=STALL + timedelta(days=day)).by_host())
+    return tmp_path
+
+
+def test_newest_failure_is_diagnosed(three_jobs):
+    report = analyze(three_jobs)
+    assert (report.job.id, report.verdict.culprit_ranks) == ("7302", [6])
+    assert [job.category for job in report.other_jobs] == ["none", "gpu-memory"]
+
+
+def test_job_can_be_chosen(three_jobs):
+    assert analyze(three_jobs, job="7301").verdict.cause == "gpu-out-of-memory"
+    with pytest.raises(PostmortemError, match=r"no job '99'.*7302"):
+        analyze(three_jobs, job="99")
+
+
+def test_runs_in_sibling_folders_stay_apart(tmp_path):
+    for name, rank in (("first", 1), ("second", 2)):
+        write(tmp_path / name, {f"rank{r}.log": traceback(OUT_OF_MEMORY if r == rank else CLOSED, r) for r in range(3)})
+    assert analyze(tmp_path, job="first").verdict.culprit_ranks == [1]
+    assert analyze(tmp_path, job="second").verdict.culprit_ranks == [2]
+
+
+def test_out_and_err_stay_together(tmp_path):
+    for job, minute in ((88101, 10), (88102, 40)):
+        write(tmp_path, {f"sft-{job}.out": steps(minute), f"sft-{job}.err": traceback(OUT_OF_MEMORY, job % 2)})
+    report = analyze(tmp_path)
+    assert (report.job.id, report.job.last_step, len(report.job.files), len(report.other_jobs)) == ("88102", 4, 2, 1)
+
+
+def test_runs_at_the_same_time_are_told_by_their_checkpoints(tmp_path):
+    files = {f"{name}.log": [*steps(10), f"saved checkpoint to runs/{name}/step-4/model.pt"] for name in ("lr3", "lr4")}
+    assert len(analyze(write(tmp_path, files)).other_jobs) == 1
+
+
+def test_launchers_file_stays_with_its_ranks_though_a_timeout_lies_between(tmp_path):
+    files = Job("other-op").by_rank()
+    untimed = {
+        name: [line.replace("E504 09:22:30.", "E 0").replace(" 0000", " x") for line in lines]
+        for name, lines in files.items()
+    }
+    report = analyze(write(tmp_path, untimed))
+    assert (report.verdict.culprit_ranks, report.other_jobs) == ([5], [])
+
+
+def test_task_files_are_told_by_their_number(tmp_path):
+    files = {f"job-77-{rank}.log": [timeout_line(rank, 808)] for rank in (0, 1, 2)} | {
+        "job-77-3.log": ["opening shard 9"]
+    }
+    verdict = analyze(write(tmp_path, files)).verdict
+    assert verdict.culprit_ranks == [3]
+    assert "opening shard 9" in [citation.text for citation in verdict.evidence]
+
+
+def test_log_dir_gives_local_ranks_and_attempts(tmp_path):
+    files = {
+        "none_x1/attempt_0/0/stderr.log": traceback(OUT_OF_MEMORY),
+        "none_x1/attempt_1/0/stderr.log": traceback(CLOSED),
+        "none_x1/attempt_1/1/stderr.log": traceback("KeyError: 'labels'"),
+    }
+    report = analyze(write(tmp_path, files))
+    assert (report.verdict.cause, report.verdict.culprit_ranks) == ("uncaught-exception", [1])
+    assert [attempt.category for attempt in report.earlier_attempts] == ["gpu-memory"]
+
+
+def test_attempt_that_a_restart_recovered_from_is_no_cause():
+    lines = [*steps(10), traceback(OUT_OF_MEMORY, 1), FAILED.format("10:09.1", 11), *steps(12), "Training finished"]
+    report = analyze_text("\n".join(lines))
+    assert (report.verdict.cause, len(report.earlier_attempts)) == ("finished", 1)
+
+
+def test_output_flushed_after_the_death_is_no_restart():
+    lines = [traceback(OUT_OF_MEMORY, 1), FAILED.format("10:09.1", 11), *steps(10)]
+    assert analyze_text("\n".join(lines)).verdict.cause == "gpu-out-of-memory"
+
+
+def test_appended_run_is_judged_alone():
+    lines = [LAUNCH, traceback(OUT_OF_MEMORY, 1), LAUNCH, *(timeout_line(rank, 808) for rank in (0, 1, 3))]
+    report = analyze_text("\n".join(lines))
+    assert report.verdict.culprit_ranks == [2]
+    assert [attempt.category for attempt in report.earlier_attempts] == ["gpu-memory"]
+
+
+def test_long_training_after_a_fatal_error_is_another_run():
+    lines = [traceback(OUT_OF_MEMORY, 0), *(f"step {step} loss 2.31" for step in range(400))]
+    assert analyze_text("\n".join(lines)).verdict.category == "none"
+
+
+def test_scripts_closing_echo_does_not_undo_a_traceback():
+    assert analyze_text(traceback("KeyError: 'labels'") + "\n\nTraining finished").verdict.category == "application"
+
+
+@pytest.mark.parametrize("name", ["sft.{}00.{}", "sft-{}.{}", "{}_sft_8gpu.{}"])
+def test_jobs_are_told_by_the_number_in_their_names(name, tmp_path):
+    out, err = ("o", "e") if name.startswith("sft.") else ("out", "err")
+    for job, error in ((4812, OUT_OF_MEMORY), (4813, "KeyError: 'labels'")):
+        write(tmp_path, {name.format(job, out): ["loading"], name.format(job, err): traceback(error)})
+    report = analyze(tmp_path, job="481200" if out == "o" else "4812")
+    assert (report.verdict.cause, len(report.job.files), len(report.other_jobs)) == ("gpu-out-of-memory", 2, 1)
+
+
+def test_number_of_a_host_is_no_jobs(tmp_path):
+    files = {
+        f"hpc-{1001 + rank}.out": [f"[pod/hpc-{1001 + rank}/main] {timeout_line(rank, 808)}"] for rank in (0, 1, 3)
+    }
+    report = analyze(write(tmp_path, files))
+    assert (report.verdict.culprit_ranks, report.other_jobs) == ([2], [])
+
+
+def test_jobs_that_append_to_one_file_are_told_by_their_cancellations():
+    cancelled = "slurmstepd: error: *** JOB {} ON gpu01 CANCELLED AT 2026-05-04T09:{}:00 {}***"
+    report = analyze_text("\n".join([cancelled.format(41, 10, "DUE TO TIME LIMIT "), cancelled.format(42, 15, "")]))
+    assert (report.job.id, report.verdict.cause, len(report.earlier_attempts)) == ("42", "cancelled", 1)
+
+
+def test_runs_with_unlike_names_stay_apart(tmp_path):
+    files = {"first_try.log": [LAUNCH, traceback(OUT_OF_MEMORY)], "smaller.log": [LAUNCH, "Training finished"]}
+    report = analyze(write(tmp_path, files))
+    assert (report.verdict.cause, [job.category for job in report.other_jobs]) == ("gpu-out-of-memory", ["none"])
+
+
+@pytest.mark.parametrize(("names", "rank"), [(("master", "worker"), None), (("ada", "grace"), 5)])
+def test_nodes_with_unlike_names_stay_together(names, rank, tmp_path):
+    errors = traceback(CLOSED), traceback(OUT_OF_MEMORY, rank)
+    files = {f"{name}.log": [LAUNCH, error] for name, error in zip(names, errors, strict=True)}
+    assert analyze(write(tmp_path, files)).other_jobs == []
+
+
+def test_wandbs_copy_of_one_process_blames_no_rank(tmp_path):
+    files = {"wandb/run-20260504_091230-a1b2/files/output.log": traceback(OUT_OF_MEMORY, 0)}
+    verdict = analyze(write(tmp_path, files)).verdict
+    assert (verdict.cause, verdict.culprit_ranks) == ("gpu-out-of-memory", [])
+
+
+def test_path_of_another_job_is_never_wrapped(tmp_path, run):
+    names = [f"{'experiment-' * 12}{word}.log" for word in ("one", "two")]
+    write(tmp_path, {names[0]: [LAUNCH, traceback(OUT_OF_MEMORY)], names[1]: [LAUNCH, "Training finished"]})
+    assert f"  {tmp_path / names[1]}" in run("analyze", tmp_path).stdout.splitlines()
+
+
+def test_newest_is_told_by_any_time_stamp(tmp_path):
+    shards = [f"opened shard {n}" for n in range(20)]
+    files = {
+        "tuesday.log": [LAUNCH, "2026-05-05 09:00:00 reading the data", *shards, traceback(OUT_OF_MEMORY)],
+        "monday.log": [LAUNCH, "2026-05-04 09:00:00 reading the data", *shards, traceback("KeyError: 'labels'")],
+    }
+    write(tmp_path, files)
+    os.utime(tmp_path / "tuesday.log", (0, 0))  # copying logs loses their order
+    assert analyze(tmp_path).verdict.cause == "gpu-out-of-memory"

@@ -1,0 +1,140 @@
+"""The epilog without SLURM's commands, sacct, extracts and history."""
+
+import gzip
+import json
+import os
+import shutil
+import subprocess
+import sys
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+
+from postmortem import analyze
+from postmortem.slurm import records
+from postmortem.slurm.outputs import locate, output_files
+from tests.nccl_job import OUT_OF_MEMORY, STALL, Job, traceback, write
+
+ROOT = Path(__file__).parents[2]
+OOM = traceback(OUT_OF_MEMORY, 1)
+
+
+@pytest.fixture
+def no_slurm(monkeypatch, tmp_path):
+    monkeypatch.setattr(records, "SEARCH_PATH", str(tmp_path))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "files", "found"),
+    [
+        (None, ["slurm-42.out", "slurm-420.out", "slurm-41_42.out"], ["slurm-42.out"]),
+        (None, ["slurm-40_2.out"], ["slurm-40_2.out"]),
+        (None, ["slurm-40_1.out", "slurm-40_2.out"], []),
+        ("%x-%4j-%N.out", ["a-0042-n1.out", "a-0042-n2.out", "a-0041-n1.out"], ["a-0042-n1.out", "a-0042-n2.out"]),
+        ("[x]%%.log", ["[x]%.log", "x%.log"], ["[x]%.log"]),
+    ],
+)
+def test_output_files_without_scontrol(pattern, files, found, tmp_path, no_slurm):
+    write(tmp_path, dict.fromkeys(files, OOM))
+    environment = {"SLURM_JOB_ID": "42", "SLURM_JOB_WORK_DIR": str(tmp_path)} | (
+        {"SLURM_JOB_STDOUT": pattern} if pattern else {}
+    )
+    assert [file.name for file in output_files(records.from_epilog(environment, 0))] == found
+
+
+def test_old_job_is_found_through_sacct(tmp_path, no_slurm):
+    row = f"42|42|OUT_OF_MEMORY|0:125|gpu[01-02]|someone|cpu=8,gres/gpu=8|2026-05-04T08:00:00|2026-05-04T09:30:00|{tmp_path}/run|sft"
+    write(tmp_path, {"sacct": f"#!/bin/sh\necho '{row}'", "run/logs/sft-42.log": "step 1 loss 2.3"})
+    (tmp_path / "sacct").chmod(0o755)
+    command = [sys.executable, "-m", "postmortem", "analyze", "--job", "42", "--format", "json"]
+    report = json.loads(subprocess.check_output(command))
+    assert (report["verdict"]["category"], report["job"]["gpu_hours"]) == ("host-memory", 12)
+
+
+def test_forgotten_job_is_found_by_its_files_name(tmp_path, no_slurm):
+    write(tmp_path, {"slurm-42.out": OOM, "slurm-43.out": OOM})
+    assert [file.name for file in locate("42")[0]] == ["slurm-42.out"]
+
+
+@pytest.mark.parametrize("arguments", [[], ["--no-such-flag"]])
+def test_epilog_exits_0_whatever_is_wrong(arguments, run):
+    result = run("epilog", *arguments, env={})
+    assert result.returncode == 0
+    assert result.stderr
+
+
+def test_wrapper_exits_0_even_without_postmortem(tmp_path):
+    wrapper = tmp_path / "postmortem-epilog"
+    wrapper.write_text((ROOT / "slurm/postmortem-epilog").read_text().replace("/var/log", str(tmp_path)))
+    assert subprocess.run(["/bin/sh", wrapper], env={}, check=False).returncode == 0
+    assert "postmortem" in (tmp_path / "postmortem-epilog.log").read_text()
+
+
+def test_extracts_give_the_same_verdict_and_citations(tmp_path, run):
+    files = Job("cascade", size=16).by_host()
+    for lines in files.values():
+        lines[12:12] = [f"step {step} loss 2.{step} lr 0.0003 tokens/s 48211" for step in range(60_000)]
+    logs = write(tmp_path / "logs", files)
+    for task in range(2):
+        environment = os.environ | {"SLURM_PROCID": str(task), "SLURM_STEP_NUM_TASKS": "2"}
+        run("extract", logs, "--share", "--output", tmp_path / "%t.extract", env=environment)
+    extracts = list(tmp_path.glob("*.extract"))
+    assert analyze(extracts).verdict == analyze(logs).verdict
+    assert sum(path.stat().st_size for path in extracts) < 0.02 * sum(path.stat().st_size for path in logs.iterdir())
+
+
+def test_one_path_on_two_nodes(tmp_path, run):
+    for node, lines in enumerate(Job("oom").by_host().values()):
+        write(tmp_path, {"local/train.log": lines})
+        run(
+            "extract",
+            tmp_path / "local",
+            "--output",
+            tmp_path / "%N.extract",
+            env=os.environ | {"SLURMD_NODENAME": f"n{node}"},
+        )
+    report = analyze(tmp_path.glob("*.extract"))
+    assert (report.verdict.evidence[0].file, report.other_jobs) == (f"n1:{tmp_path}/local/train.log", [])
+
+
+def test_stored_extract_of_version_1():
+    assert analyze(ROOT / "tests/stored/extract-1.gz").verdict.culprit_ranks == [5]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"), [('{"postmortem_extract":2,"x":1}', "newer"), ('{"postmortem_extract":1,"ho', "cut")]
+)
+def test_unreadable_extract_hides_no_other(text, reason, tmp_path):
+    shutil.copy(ROOT / "tests/stored/extract-1.gz", tmp_path)
+    (tmp_path / "bad").write_bytes(gzip.compress(text.encode()))
+    assert reason in analyze(tmp_path).inputs.skipped[0].reason
+
+
+def test_history(tmp_path, run):
+    for n, fault in enumerate(["oom", "oom", "straggler", "hang", "healthy"]):
+        job = Job(fault, job_id=7301 + n, culprit=5 if n < 2 else 1, stall=STALL + timedelta(days=4 * n))
+        report = analyze(write(tmp_path / str(n), job.by_host()))
+        report.job.gpu_hours = 10.0 if n < 3 else None
+        write(tmp_path, dict.fromkeys([f"saved/{n}.json", f"saved/copy/{n}.json"], report.model_dump_json()))
+    write(tmp_path, {"saved/cut.json": '{"schema_version": 1, "job'})
+    answers = json.loads(run("history", tmp_path / "saved", "--format", "json").stdout)
+    assert (answers["reports"], answers["failures"], answers["gpu_hours"]) == (5, 4, 30)
+    assert answers["by_cause"][0] == {
+        "cause": "gpu-out-of-memory",
+        "category": "gpu-memory",
+        "failures": 2,
+        "gpu_hours": 20,
+    }
+    assert [(row["week"], row["failures"]) for row in answers["by_week"]] == [("2026-W20", 2), ("2026-W19", 2)]
+    assert [row["cause"] for row in answers["recurring"]] == ["gpu-out-of-memory"]
+    assert answers["hosts"][0] == {"host": "gpu02", "blamed": 2, "as_hardware": 0, "failed_jobs": 4}
+    assert (answers["gpus"][0]["gpu"], answers["gpus"][0]["blamed"]) == ("0000:2a:00", 2)
+    assert "cut.json" in run("history", tmp_path / "saved").stdout
+
+
+def test_history_of_healthy_jobs(tmp_path, run):
+    run("analyze", ROOT / "sample_logs/healthy", "--format", "json", "--output", tmp_path / "a.json")
+    assert run("history", tmp_path).stdout == "0 failures in 1 reports.\n"
