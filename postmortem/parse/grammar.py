@@ -1,6 +1,7 @@
 """Run the grammars of `grammars/` on single lines.
 
 A grammar's `-> alias` names the event, and its rules name the event's fields, so no grammar needs code of its own.
+Compiling a grammar checks those names.
 """
 
 import io
@@ -15,6 +16,7 @@ from lark import Lark, Token, Tree, UnexpectedInput, lexer
 from lark import __version__ as lark_version
 
 from postmortem.normalise.masks import by_shape
+from postmortem.parse import aliases
 from postmortem.scan.literals import Literal
 from postmortem.util.cache import remembered
 from postmortem.util.resources import shipped
@@ -66,14 +68,16 @@ class Grammar:
     @cached_property
     def lark(self) -> Lark:
         # Never Lark's `cache=True`: it unpickles a predictably named file from the shared temporary folder.
-        sources = (self._path, self._path.with_name("common.lark"), Path(__file__))
+        sources = (self._path, self._path.with_name("common.lark"), Path(__file__), *aliases.SOURCES)
         saved = remembered(self._path.name, [lark_version.encode(), *map(Path.read_bytes, sources)], self._compile)
         return Lark.load(io.BytesIO(saved))
 
     def _compile(self) -> bytes:
-        saved = io.BytesIO()
         with _without_collision_check():
-            Lark.open(str(self._path), parser="lalr", maybe_placeholders=False).save(saved)
+            lark = Lark.open(str(self._path), parser="lalr", maybe_placeholders=False)
+        aliases.check(self._path.name, lark.rules)
+        saved = io.BytesIO()
+        lark.save(saved)
         return saved.getvalue()
 
     def search(self, text: str) -> Sentence | None:
