@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from postmortem.normalise.line import Line, Writer
 from postmortem.normalise.masks import by_shape
 from postmortem.parse import prompts, reasons, tracebacks, training
+from postmortem.parse.chains import PYTHON_WARNING
 from postmortem.parse.events import EVENTS, ClosingError, Event, LastWords, Message
 from postmortem.parse.grammar import Grammar, Sentence, grammar
 from postmortem.parse.summaries import Summaries
@@ -92,6 +93,13 @@ def _blur(text: str) -> str:
     return text.lower().translate(_ZEROS)
 
 
+def _first_sentence(text: str, grammars: tuple[Grammar, ...]) -> Sentence | None:
+    for each in grammars:
+        if sentence := each.search(text):
+            return sentence
+    return None
+
+
 class _Reading:
     """The state of one file's assemblers."""
 
@@ -123,48 +131,60 @@ class _Reading:
             self._prompts.take(line)
         if cues.reason or self._reasons.heading:
             self._reasons.take(line, is_known=cues.phrase or bool(cues.grammars))
-        sentence = next((found for grammar in cues.grammars if (found := grammar.search(line.text))), None)
-        if sentence is None and _SHELL_NOTICE.match(line.text):
-            sentence = grammar("shell").match(line.text)
-            if sentence and sentence.fields["signal"] == "Terminated":
-                self._terminated = sentence, line
-                return
-        if sentence and sentence.alias in _FOR_TRACEBACKS:
-            self._progress.flush()
+        if sentence := _first_sentence(line.text, cues.grammars):
+            self._take_sentence(sentence, line, cues)
+        elif _SHELL_NOTICE.match(line.text) and (notice := grammar("shell").match(line.text)):
+            self._take_shell_notice(notice, line, cues)
+        else:
+            self._take_free_text(line, cues)
+
+    def _take_sentence(self, sentence: Sentence, line: Line, cues: _Cues) -> None:
+        """A line that a grammar knows can also be an exception's text, or hold a cause's phrase."""
+        self._progress.flush()
+        if sentence.alias in _FOR_TRACEBACKS:
             self._tracebacks.take_sentence(sentence, line, self._summaries.rank(line.writer))
             return
-        if sentence:
-            self._progress.flush()
-            self._add(sentence, line)
-            if sentence.alias == "timeout":
-                self._timeouts.add(line.text)
-            if sentence.alias in _SELF_CONTAINED and not cues.exception:
-                self._tracebacks.end_message(line.writer)
-                return
-        elif cues.fact and (fact := training.read_fact(line)):
-            self._events.append(fact)
-
-        rank = None if sentence else training.said_rank(line)
-        if not (sentence or cues.exception or cues.phrase) and self._progress.take(line, rank):
+        self._add(sentence, line)
+        if sentence.alias == "timeout":
+            self._timeouts.add(line.text)
+        if sentence.alias in _SELF_CONTAINED and not cues.exception:
             self._tracebacks.end_message(line.writer)
-        elif self._is_traceback(line, cues, sentence):
+        elif line.level:
+            self._tracebacks.end_message(line.writer)
+            self._take_phrase(line, cues, None)
+        elif not self._joins_traceback(line, cues):
+            self._take_phrase(line, cues, None)
+
+    def _take_shell_notice(self, notice: Sentence, line: Line, cues: _Cues) -> None:
+        if notice.fields["signal"] == "Terminated":
+            self._terminated = notice, line
+        else:
+            self._take_sentence(notice, line, cues)
+
+    def _take_free_text(self, line: Line, cues: _Cues) -> None:
+        """A line that no grammar knows: a step, a part of a traceback, or whatever else a script prints."""
+        if cues.fact and (fact := training.read_fact(line)):
+            self._events.append(fact)
+        rank = training.said_rank(line)
+        if not (cues.exception or cues.phrase) and self._progress.take(line, rank):
+            self._tracebacks.end_message(line.writer)
+        elif self._joins_traceback(line, cues):
             self._progress.flush()
             return
-        elif cues.phrase and not _CODE.match(line.text):
-            self._progress.flush()
-            in_traceback = self._tracebacks.among_frames(line.writer)
-            warning = bool(tracebacks.PYTHON_WARNING.search(line.text))
-            self._events.append(Message(at=line, rank=rank, in_traceback=in_traceback, is_warning=warning))
-            self._progress.take(line, rank)
-        if line.text and not (
-            sentence or line.level or "NCCL " in line.text or self._tracebacks.among_frames(line.writer)
-        ):
+        else:
+            self._take_phrase(line, cues, rank)
+        if line.text and not (line.level or "NCCL " in line.text or self._tracebacks.among_frames(line.writer)):
             self._last_words[line.writer, rank] = line
 
-    def _is_traceback(self, line: Line, cues: _Cues, sentence: Sentence | None) -> bool:
-        if sentence and line.level:
-            self._tracebacks.end_message(line.writer)
-            return False
+    def _take_phrase(self, line: Line, cues: _Cues, rank: int | None) -> None:
+        if cues.phrase and not _CODE.match(line.text):
+            self._progress.flush()
+            in_traceback = self._tracebacks.among_frames(line.writer)
+            warning = bool(PYTHON_WARNING.search(line.text))
+            self._events.append(Message(at=line, rank=rank, in_traceback=in_traceback, is_warning=warning))
+            self._progress.take(line, rank)
+
+    def _joins_traceback(self, line: Line, cues: _Cues) -> bool:
         wanted = cues.exception or self._tracebacks.is_open(line.writer) or line.text.startswith("Process ")
         return wanted and self._tracebacks.take_text(line, cued=cues.exception)
 
