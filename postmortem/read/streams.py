@@ -45,25 +45,30 @@ def unpack(name: str, stream: IO[bytes], coverage: Coverage, depth: int = 0) -> 
     if not head and name in coverage.damaged:
         coverage.skipped[name] = coverage.damaged.pop(name)
         return
-    whole = io.BufferedReader(_Rewound(head, stream))
     try:
-        if decompress := next((open_ for magic, open_ in _DECOMPRESSORS.items() if head.startswith(magic)), None):
-            yield from unpack(name, decompress(whole), coverage, depth + 1)
-        elif head[257:262] == b"ustar":
-            yield from _unpack_members(name, _tar_members(whole), coverage, depth)
-        elif head.startswith(b"PK\x03\x04"):
-            seekable = stream if depth == 0 and stream.seekable() else io.BytesIO(whole.read(limits.DUMP_BYTES))
-            yield from _unpack_members(name, _zip_members(seekable), coverage, depth)
-        elif extract := re.match(rb'{"postmortem_extract":(\d{1,9})', head):
-            yield Packed(name, int(extract[1]), whole.read(limits.DUMP_BYTES))
-        elif is_dump(head):
-            data = whole.read(limits.DUMP_BYTES)
-            coverage.size += len(data)
-            yield Dump(name, data)
-        else:
-            yield from _text(name, head, stream, coverage, depth)
+        yield from _by_format(name, head, stream, coverage, depth)
     except _DAMAGE as error:
         coverage.damaged[name] = _describe(error)
+
+
+def _by_format(name: str, head: bytes, rest: IO[bytes], coverage: Coverage, depth: int) -> Iterator[Source]:
+    """The first bytes tell the format, whatever the name says."""
+    whole = io.BufferedReader(_Rewound(head, rest))
+    if decompress := next((open_ for magic, open_ in _DECOMPRESSORS.items() if head.startswith(magic)), None):
+        yield from unpack(name, decompress(whole), coverage, depth + 1)
+    elif head[257:262] == b"ustar":
+        yield from _unpack_members(name, _tar_members(whole), coverage, depth)
+    elif head.startswith(b"PK\x03\x04"):
+        seekable = rest if depth == 0 and rest.seekable() else io.BytesIO(whole.read(limits.DUMP_BYTES))
+        yield from _unpack_members(name, _zip_members(seekable), coverage, depth)
+    elif extract := re.match(rb'{"postmortem_extract":(\d{1,9})', head):
+        yield Packed(name, int(extract[1]), whole.read(limits.DUMP_BYTES))
+    elif is_dump(head):
+        data = whole.read(limits.DUMP_BYTES)
+        coverage.size += len(data)
+        yield Dump(name, data)
+    else:
+        yield from _text(name, head, rest, coverage, depth)
 
 
 def _text(name: str, head: bytes, rest: IO[bytes], coverage: Coverage, depth: int) -> Iterator[Log]:

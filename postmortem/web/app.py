@@ -27,47 +27,58 @@ _HEADERS = {
 
 def create_app(analyses: Analyses, megabytes: int) -> FastAPI:
     app = FastAPI(openapi_url=None)  # its pages would load scripts from outside
+    routes = _Routes(analyses, megabytes)
+    app.get("/")(routes.show_form)
+    app.post("/")(routes.submit_form)
+    app.post("/api/analyze")(routes.api)
+    return app
 
-    def form(fields: Fields, error: str = "", status: int = 200) -> Response:
-        return HTMLResponse(form_page(fields.text, error, redact=fields.redact, megabytes=megabytes), status, _HEADERS)
 
-    @contextmanager
-    def scratch_folder() -> Iterator[Path]:
-        with analyses.admit(), tempfile.TemporaryDirectory(prefix="postmortem-") as folder:
-            yield Path(folder)
+class _Routes:
+    def __init__(self, analyses: Analyses, megabytes: int) -> None:
+        self._analyses = analyses
+        self._megabytes = megabytes
 
-    async def analyze(folder: Path, *, redact: bool, as_html: bool) -> str:
-        if not any(folder.iterdir()):
-            raise Refusal(422, "There is nothing to read: paste a log, or choose files.")
-        return await analyses.run(folder, redact=redact, as_html=as_html)
+    async def show_form(self) -> Response:
+        return self._form(Fields())
 
-    @app.get("/")
-    async def show_form() -> Response:
-        return form(Fields())
-
-    @app.post("/")
-    async def submit_form(request: Request) -> Response:
+    async def submit_form(self, request: Request) -> Response:
         fields = Fields()
         try:
-            with scratch_folder() as folder:
-                fields = await receive(request, folder, megabytes)
+            with self._scratch_folder() as folder:
+                fields = await receive(request, folder, self._megabytes)
                 if fields.sample:
-                    return form(Fields("".join(map(Path.read_text, sorted(shipped("sample_logs/cascade").iterdir())))))
-                return HTMLResponse(await analyze(folder, redact=fields.redact, as_html=True), headers=_HEADERS)
+                    return self._form(Fields(_sample_log()))
+                return HTMLResponse(await self._analyze(folder, redact=fields.redact, as_html=True), headers=_HEADERS)
         except Refusal as refusal:
-            return form(fields, str(refusal), refusal.status)
+            return self._form(fields, str(refusal), refusal.status)
 
-    @app.post("/api/analyze")
-    async def api(request: Request, redact: bool = False) -> Response:
+    async def api(self, request: Request, redact: bool = False) -> Response:
         try:
-            with scratch_folder() as folder:
-                fields = await receive(request, folder, megabytes)
-                report = await analyze(folder, redact=redact or fields.redact, as_html=False)
+            with self._scratch_folder() as folder:
+                fields = await receive(request, folder, self._megabytes)
+                report = await self._analyze(folder, redact=redact or fields.redact, as_html=False)
                 return Response(report, headers=_HEADERS, media_type="application/json")
         except Refusal as refusal:
             return JSONResponse({"error": str(refusal)}, refusal.status, _HEADERS)
 
-    return app
+    def _form(self, fields: Fields, error: str = "", status: int = 200) -> Response:
+        page = form_page(fields.text, error, redact=fields.redact, megabytes=self._megabytes)
+        return HTMLResponse(page, status, _HEADERS)
+
+    @contextmanager
+    def _scratch_folder(self) -> Iterator[Path]:
+        with self._analyses.admit(), tempfile.TemporaryDirectory(prefix="postmortem-") as folder:
+            yield Path(folder)
+
+    async def _analyze(self, folder: Path, *, redact: bool, as_html: bool) -> str:
+        if not any(folder.iterdir()):
+            raise Refusal(422, "There is nothing to read: paste a log, or choose files.")
+        return await self._analyses.run(folder, redact=redact, as_html=as_html)
+
+
+def _sample_log() -> str:
+    return "".join(map(Path.read_text, sorted(shipped("sample_logs/cascade").iterdir())))
 
 
 def serve(app: FastAPI, host: str, port: int) -> None:

@@ -20,6 +20,31 @@ import torch.distributed as dist
 STEPS, FAULTY_STEP = 8, 4
 
 
+def print_handled_error():
+    try:
+        Path("/no/such/folder/metrics.csv").read_text()
+    except OSError:
+        traceback.print_exc()
+
+
+def validate():
+    for done in range(600):
+        bar = f"\rValidating: {done // 6:3}%|#   | {done}/600 [00:{done % 60:02}<09:00,  1.00it/s]"
+        print(bar, end="", file=sys.stderr, flush=True)
+        time.sleep(1)
+
+
+def die(fault):
+    """Faults that end the process without a traceback."""
+    if fault == "exit":
+        os._exit(3)  # after sys.exit, with the group still up, torch now and then aborts instead
+    elif fault == "kill":
+        os.kill(os.getpid(), signal.SIGKILL)
+    else:
+        faulthandler.enable()
+        ctypes.string_at(8)
+
+
 def read_batch(fault):
     """Faults that strike one rank between two collectives."""
     if fault in ("sleep", "sleep-with-stack"):
@@ -29,26 +54,11 @@ def read_batch(fault):
     elif fault == "raise" or (fault == "raise-once" and os.environ["TORCHELASTIC_RESTART_COUNT"] == "0"):
         raise KeyError("labels")
     elif fault == "handled":
-        try:
-            Path("/no/such/folder/metrics.csv").read_text()
-        except OSError:
-            traceback.print_exc()
-    elif fault == "exit":
-        os._exit(3)  # after sys.exit, with the group still up, torch now and then aborts instead
-    elif fault == "kill":
-        os.kill(os.getpid(), signal.SIGKILL)
-    elif fault == "segfault":
-        faulthandler.enable()
-        ctypes.string_at(8)
+        print_handled_error()
+    elif fault in ("exit", "kill", "segfault"):
+        die(fault)
     elif fault == "validate":
-        for done in range(600):
-            print(
-                f"\rValidating: {done // 6:3}%|#   | {done}/600 [00:{done % 60:02}<09:00,  1.00it/s]",
-                end="",
-                file=sys.stderr,
-                flush=True,
-            )
-            time.sleep(1)
+        validate()
     return torch.randn(8, 16)
 
 
