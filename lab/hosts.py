@@ -14,6 +14,8 @@ from lab.scenario import Scenario
 APP = Path("/mnt")
 """Where the job sees its files, so that its logs name no path of this machine."""
 LIMIT = 900
+NEVER_ENDED = 124
+"""The exit status if the job was still running at the limit, as that of timeout(1)."""
 KILL_DELAY = 10
 LONGEST_PAUSE = 70
 
@@ -42,25 +44,28 @@ def start_agent(scenario: Scenario, number: int, host: str) -> "subprocess.Popen
         return subprocess.Popen(call, env=os.environ | paths, cwd=APP, stdout=log, stderr=log)
 
 
-def supervise(scenario: Scenario, agents: "list[subprocess.Popen[bytes]]") -> None:
-    """Wait for the hosts. Once one has failed, end the rest, as a scheduler would."""
+def supervise(scenario: Scenario, agents: "list[subprocess.Popen[bytes]]") -> bool:
+    """Whether the job ended by itself. Once one host has failed, the rest are ended, as a scheduler would."""
     delay = scenario.timeout + LONGEST_PAUSE if scenario.patient or scenario.sockets else KILL_DELAY
     deadline = time.monotonic() + LIMIT
     while time.monotonic() < deadline and any(agent.poll() is None for agent in agents):
         if any(agent.poll() for agent in agents):
             deadline = min(deadline, time.monotonic() + delay)
         time.sleep(0.5)
+    statuses = [agent.poll() for agent in agents]
     for agent in agents:
         agent.terminate()
     for agent in agents:
         agent.wait()
+    return any(statuses) or None not in statuses
 
 
 def main() -> None:
     stage, lab = map(Path, sys.argv[1:])
     scenario = Scenario.from_json(os.environ["LAB_SCENARIO"])
     mount(stage, lab, list(scenario.placement))
-    supervise(scenario, [start_agent(scenario, number, host) for number, host in enumerate(scenario.placement)])
+    agents = [start_agent(scenario, number, host) for number, host in enumerate(scenario.placement)]
+    sys.exit(0 if supervise(scenario, agents) else NEVER_ENDED)
 
 
 if __name__ == "__main__":

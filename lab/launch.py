@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lab import LabError
-from lab.hosts import APP, LIMIT
+from lab.hosts import APP, LIMIT, NEVER_ENDED
 from lab.scenario import Scenario
 
 LAB = Path(__file__).parent
@@ -91,6 +91,8 @@ def run_staged(
     shutil.copytree(stage / "logs", logs)
     if len(ranks_that(notes, "arrived")) < scenario.world_size or ranks_that(notes, "struck") != scenario.planted:
         raise LabError(f"{scenario.name} failed before its faults struck; see {logs}")
+    if job.returncode == NEVER_ENDED:
+        raise LabError(f"{scenario.name} still ran after {LIMIT} seconds; see {logs}")
     return noted_groups(notes)
 
 

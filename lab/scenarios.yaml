@@ -15,9 +15,10 @@ tensor-sleep-2.1: {torch: 2.1.2, layout: manual, mesh: {dp: 2, tp: 2}, hosts: [2
 tensor-late-2.9: {torch: 2.9.1, layout: manual, mesh: {dp: 2, tp: 2}, faults: {late: [3]}, default_pause: true}
 tensor-hold-gil-dumps-2.12: {torch: 2.12.0, layout: manual, mesh: {dp: 2, tp: 2}, faults: {hold-gil: [2]}, dumps: true}
 tensor-exit-2.7: {torch: 2.7.1, layout: manual, mesh: {dp: 3, tp: 2}, hosts: [2, 4], faults: {exit: [4]}, merged: true}
-tensor-hang-kernel-2.9: {torch: 2.9.1, layout: manual, mesh: {dp: 3, tp: 2}, faults: {hang-kernel: [1]}}
+tensor-hang-kernel-2.9: {torch: 2.9.1, layout: manual, mesh: {dp: 3, tp: 2}, faults: {hang-kernel: [1]},
+  suspects: [0, 1], note: "Ranks 0 and 1 wait in the same all-reduce of their pair, and without dumps they look alike."}
 tensor-extra-in-group-2.11: {torch: 2.11.0, layout: manual, mesh: {dp: 3, tp: 2}, faults: {extra-in-group: [4]}}
-tensor-blocking-wait-2.10: {torch: 2.10.0, layout: manual, mesh: {dp: 3, tp: 2}, hosts: [2, 2, 2], faults: {sleep: [3]}, env: {TORCH_NCCL_BLOCKING_WAIT: "1"}}
+tensor-blocking-wait-2.5: {torch: 2.5.1, layout: manual, mesh: {dp: 3, tp: 2}, hosts: [2, 2, 2], faults: {sleep: [3]}, env: {TORCH_NCCL_BLOCKING_WAIT: "1"}}
 tensor-of-four-sleep-2.7: {torch: 2.7.1, layout: manual, mesh: {dp: 2, tp: 4}, hosts: [4, 4], faults: {sleep: [6]}, default_pause: true}
 tensor-of-four-desync-2.9: {torch: 2.9.1, layout: manual, mesh: {dp: 2, tp: 4}, faults: {sleep: [5]}, env: {TORCH_NCCL_DESYNC_DEBUG: "1"}}
 expert-stop-2.14: {torch: 2.14.1, layout: manual, mesh: {dp: 2, ep: 2}, hosts: [2, 2], faults: {stop: [1]}, eager: true, merged: true}
