@@ -65,3 +65,31 @@ full-queue-hang-kernel-2.7: {torch: 2.7.1, layout: manual, mesh: {dp: 2, tp: 2},
 # The logs of these two are also the NCCL samples in sample_logs
 cascade: {torch: 2.9.1, layout: manual, mesh: {dp: 4, tp: 4}, hosts: [4, 4, 4, 4], faults: {sleep: [5]}, step: 13, timeout: 60, device_mesh: true, checkpoint_every: 10}
 out-of-memory: {torch: 2.9.1, layout: ddp, mesh: {dp: 8}, hosts: [2, 2, 2, 2], faults: {oom: [5]}, step: 13, timeout: 60, checkpoint_every: 10, patient: true}
+
+# A second set, recorded to score the diagnosis on jobs that it was not developed against
+cube-hold-gil-2.11: {torch: 2.11.0, layout: manual, mesh: {pp: 2, dp: 2, tp: 2}, hosts: [4, 4], faults: {hold-gil: [1]}, device_mesh: true, merged: true}
+cube-one-layer-sleep-2.5: {torch: 2.5.1, layout: manual, mesh: {dp: 2, pp: 2, tp: 2}, faults: {sleep: [6]}, layers: 1, progress: none}
+cube-of-twelve-stop-dumps-2.10: {torch: 2.10.0, layout: manual, mesh: {pp: 2, dp: 3, tp: 2}, hosts: [8, 4], faults: {stop: [9]}, dumps: true}
+cube-other-size-2.7: {torch: 2.7.1, layout: manual, mesh: {pp: 2, dp: 2, tp: 2}, hosts: [2, 6], faults: {other-size: [4]}, eager: true}
+mesh-split-late-2.9: {torch: 2.9.1, layout: manual, mesh: {dp: 2, tp: 3}, hosts: [3, 3], faults: {late: [4]}, device_mesh: true, eager: true, step: 6}
+mesh-expert-sleep-2.3: {torch: 2.3.1, layout: manual, mesh: {dp: 2, ep: 3}, faults: {sleep: [1]}, device_mesh: true, progress: all}
+mesh-extra-in-group-dumps-2.12: {torch: 2.12.0, layout: manual, mesh: {dp: 2, tp: 3}, faults: {extra-in-group: [2]}, device_mesh: true, dumps: true}
+dtensor-hold-gil-2.7: {torch: 2.7.1, layout: dtensor, mesh: {dp: 4, tp: 2}, hosts: [2, 6], faults: {hold-gil: [0]}}
+hsdp-stop-2.12: {torch: 2.12.0, layout: fsdp, mesh: {replicate: 3, shard: 2}, hosts: [2, 2, 2], faults: {stop: [3]}, merged: true}
+hsdp-oom-2.5: {torch: 2.5.1, layout: fsdp, mesh: {replicate: 2, shard: 2}, hosts: [2, 2], faults: {oom: [3]}, patient: true}
+hsdp-healthy-2.10: {torch: 2.10.0, layout: fsdp, mesh: {replicate: 2, shard: 2}, eager: true, checkpoint_every: 3}
+gpipe-hold-gil-2.11: {torch: 2.11.0, layout: gpipe, mesh: {pp: 3, dp: 2}, hosts: [4, 2], faults: {hold-gil: [5]}}
+1f1b-sleep-2.10: {torch: 2.10.0, layout: 1f1b, mesh: {dp: 2, pp: 3}, hosts: [3, 3], faults: {sleep: [3]}, progress: all}
+gpipe-ecc-2.7: {torch: 2.7.1, layout: gpipe, mesh: {pp: 4}, hosts: [1, 2, 1], faults: {ecc: [2]}, sockets: true}
+two-sleep-and-hold-gil-2.9: {torch: 2.9.1, layout: manual, mesh: {dp: 2, tp: 4}, hosts: [4, 4], faults: {sleep: [2], hold-gil: [7]}, device_mesh: true}
+two-sleep-pipeline-dumps-2.14: {torch: 2.14.1, layout: manual, mesh: {pp: 3, dp: 2}, faults: {sleep: [1, 4]}, dumps: true}
+host-stalls-2.7: {torch: 2.7.1, layout: manual, mesh: {dp: 4, tp: 2}, hosts: [3, 3, 2], faults: {sleep: [3, 4, 5]}, progress: none}
+uneven-hosts-exit-2.11: {torch: 2.11.0, layout: manual, mesh: {dp: 3, ep: 2}, hosts: [1, 3, 2], faults: {exit: [2]}}
+uneven-hosts-kill-sockets-2.5: {torch: 2.5.1, layout: manual, mesh: {dp: 2, tp: 3}, hosts: [3, 2, 1], faults: {kill: [4]}, sockets: true}
+full-queue-sleep-2.5: {torch: 2.5.1, layout: manual, mesh: {dp: 2, tp: 4}, hosts: [4, 4], faults: {sleep: [4]}, kernels: 700, merged: true}
+full-queue-expert-stop-2.12: {torch: 2.12.0, layout: manual, mesh: {dp: 3, ep: 2}, faults: {stop: [5]}, kernels: 1100, default_pause: true}
+tensor-of-four-hang-kernel-dumps-2.11: {torch: 2.11.0, layout: manual, mesh: {dp: 2, tp: 4}, faults: {hang-kernel: [3]}, dumps: true, env: {TORCH_NCCL_ENABLE_TIMING: "1"}}
+tensor-short-data-2.14: {torch: 2.14.1, layout: manual, mesh: {dp: 3, tp: 2}, hosts: [2, 4], faults: {short-data: [4]}, layers: 2}
+pipeline-desync-2.12: {torch: 2.12.0, layout: manual, mesh: {pp: 2, dp: 3}, faults: {sleep: [2]}, eager: true, env: {TORCH_NCCL_DESYNC_DEBUG: "1"}}
+fsdp-extra-collective-2.9: {torch: 2.9.1, layout: fsdp, mesh: {dp: 4}, hosts: [1, 3], faults: {extra-collective: [3]}}
+ddp-blocking-wait-2.3: {torch: 2.3.1, layout: ddp, mesh: {dp: 5}, hosts: [2, 3], faults: {sleep: [0]}, env: {TORCH_NCCL_BLOCKING_WAIT: "1"}}
