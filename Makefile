@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs benchmark
+.PHONY: demo test test-cuda lint docs benchmark
 
 demo: .venv/installed
 	$(BIN)/postmortem analyze sample_logs/out-of-memory
 
 test: lint
 	$(BIN)/pytest
+
+test-cuda: .venv/installed-dev
+	$(BIN)/pytest -m cuda -rs tests/live
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
