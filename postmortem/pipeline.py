@@ -7,17 +7,19 @@ from dataclasses import dataclass, field
 
 from postmortem.checks.confirm import confirm
 from postmortem.checks.runner import Runner
+from postmortem.decide.decision import Decision, decide
 from postmortem.ingest.heap import without_collection
 from postmortem.ingest.intake import OnProgress, parser_for, take_in
 from postmortem.knowledge.load import load_knowledge
 from postmortem.knowledge.matching import Matcher
-from postmortem.model.jobs.slurm_job import Account
-from postmortem.model.jobs.split import one_job, split_jobs
+from postmortem.model.build import build_attempts
+from postmortem.model.jobs.slurm_job import SlurmJob
+from postmortem.model.jobs.split import Job, one_job, split_jobs
 from postmortem.read.files import find_files
 from postmortem.read.sources import Coverage
 from postmortem.report import privacy
 from postmortem.report.build.context import add_context
-from postmortem.report.build.reports import diagnose
+from postmortem.report.build.reports import build_report
 from postmortem.report.schema import Report
 from postmortem.scan.extracts import write_extract
 from postmortem.util.errors import PostmortemError
@@ -31,26 +33,36 @@ class Options:
     causes: Iterable[Path] = ()
     redact: bool = False
     confirm_with: Runner | None = None
-    account: Account | None = None
+    account: SlurmJob | None = None
     """The scheduler's word on the job, to which all the files then belong."""
     texts: Mapping[str, str] = field(default_factory=dict)
     """Further logs that are no files, by name."""
+    why: bool = False
 
 
 def analyze(
-    paths: Path | Iterable[Path], *, job: str | None = None, causes: Iterable[Path] = (), redact: bool = False
+    paths: Path | Iterable[Path],
+    *,
+    job: str | None = None,
+    causes: Iterable[Path] = (),
+    redact: bool = False,
+    why: bool = False,
 ) -> Report:
     """Diagnose the logs in files, folders and archives; `-` is standard input.
 
-    `job` chooses among several jobs, `causes` are folders of further causes, and `redact` replaces the names of users
-    and machines. Raises PostmortemError if nothing can be read.
+    `job` chooses among several jobs, `causes` are folders of further causes, `redact` replaces the names of users and
+    machines, and `why` adds the report's `candidates`. Raises PostmortemError if nothing can be read.
     """
-    return analyze_paths([paths] if isinstance(paths, str | os.PathLike) else paths, Options(job, causes, redact))
+    return analyze_paths(
+        [paths] if isinstance(paths, str | os.PathLike) else paths, Options(job, causes, redact, why=why)
+    )
 
 
-def analyze_text(text: str, *, job: str | None = None, causes: Iterable[Path] = (), redact: bool = False) -> Report:
+def analyze_text(
+    text: str, *, job: str | None = None, causes: Iterable[Path] = (), redact: bool = False, why: bool = False
+) -> Report:
     """Diagnose one log, or a whole post with a log in it."""
-    return analyze_paths([], Options(job, causes, redact, texts={"<text>": text}))
+    return analyze_paths([], Options(job, causes, redact, texts={"<text>": text}, why=why))
 
 
 def analyze_paths(paths: Iterable[Path], options: Options, on_progress: OnProgress | None = None) -> Report:
@@ -83,12 +95,25 @@ def _diagnose(paths: Iterable[Path], options: Options, on_progress: OnProgress |
     files = find_files(paths, coverage)
     parser = parser_for(files, knowledge.phrases)
     intake = take_in(files, options.texts, parser, coverage, on_progress)
-    if not intake.transcripts and not (account and (account.state or account.exit_code)):
+    if not intake.logs and not (account and (account.state or account.exit_code)):
         raise PostmortemError(_why_nothing(coverage))
-    jobs = [one_job(intake.transcripts, account)] if account else split_jobs(intake.transcripts)
-    report = diagnose(jobs, Matcher(knowledge, parser.searcher), coverage, options.job)
+    jobs = [one_job(intake.logs, account)] if account else split_jobs(intake.logs)
+    matcher = Matcher(knowledge, parser.searcher)
+    decided = {job: [decide(attempt, matcher) for attempt in build_attempts(job)] for job in jobs}
+    report = build_report(decided, _choose(decided, options.job), coverage, why=options.why)
     add_context(report.verdict.evidence, intake.windows)
     return report
+
+
+def _choose(decided: dict[Job, list[Decision]], wanted: str | None) -> Job:
+    """The job that `wanted` names, else the newest that failed."""
+    newest_first = list(reversed(decided))
+    if not wanted:
+        return next((job for job in newest_first if decided[job][-1].candidates), newest_first[0])
+    if found := next((job for job in newest_first if job.is_called(wanted)), None):
+        return found
+    names = [job.name for job in newest_first if job.name]
+    raise PostmortemError(f"no job {wanted!r} in these logs; the newest are {', '.join(names[:10])}")
 
 
 def _why_nothing(coverage: Coverage) -> str:

@@ -3,10 +3,10 @@
 import socket
 
 from postmortem.checks.runner import Runner
-from postmortem.model.identity import short_host
 from postmortem.report.build.commands import check_command
 from postmortem.report.schema import Check, Report
 from postmortem.scripts import scripts
+from postmortem.util.hostlists import short_host
 from postmortem.util.ranges import name_hosts
 
 

@@ -30,6 +30,7 @@ def analyze(
     causes: Causes = None,
     redact: Annotated[bool, typer.Option("--redact", help="Replace user names, hosts and addresses.")] = False,
     confirm: Annotated[bool, typer.Option("--confirm", help="Run the verdict's checks on this machine.")] = False,
+    why: Annotated[bool, typer.Option("--why", help="Show each candidate, its doubts, and why it lost.")] = False,
     python: Python = sys.executable,
 ) -> None:
     """Diagnose a job from what its ranks printed."""
@@ -39,7 +40,7 @@ def analyze(
     files: Sequence[pipeline.Path]
     files, account = (paths, None) if paths else locate(job or "")
     checks = runner(python) if confirm else None
-    options = pipeline.Options(None if account else job, causes or (), redact, checks, account)
+    options = pipeline.Options(None if account else job, causes or (), redact, checks, account, why=why)
     with progress_line() as on_progress:
         report = pipeline.analyze_paths(files, options, on_progress)
     gc.freeze()  # nor need Python walk it all once more as it exits

@@ -3,14 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
-from postmortem.decide.ranking import Candidate
-from postmortem.decide.tiers import Standing
-from postmortem.knowledge.matching import Sighting
-from postmortem.model.jobs import filenames
-from postmortem.parse.events import Event, Raised
+from postmortem.decide.candidate import Candidate
+from postmortem.model.attempt import Attempt
+from postmortem.model.errors import Error
 from postmortem.parse.frames import own_frame
-from postmortem.rules.findings import Death, Finding, LostPeer, Straggler
-from postmortem.rules.table import Attempt
+from postmortem.rules.finding import Finding
 from postmortem.util import limits
 
 
@@ -18,92 +15,104 @@ from postmortem.util import limits
 class Blame:
     ranks: list[int] = field(default_factory=list)
     hosts: list[str] = field(default_factory=list)
+    """Never a guess."""
     alike: list[int] = field(default_factory=list)
     """The ranks that failed alike, so that none is to blame."""
+    inferred_from: Finding | None = None
     inferred: bool = False
     """Whether the failing lines name no rank, and it was worked out from the others."""
+    peer: str | None = None
+    """The host that the others' errors name, if that is why it is blamed."""
+    only_on_its_host: bool = False
+    """Whether one host's processes show the fault, and no other's."""
 
 
-def assign_blame(candidate: Candidate, attempt: Attempt) -> Blame:
-    scene, cause = attempt.scene, candidate.cause
-    found = [s.source for s in candidate.sightings if isinstance(s.source, Finding)]
-    events = [s.source for s in candidate.sightings if isinstance(s.source, Event)]
-    hosts = {host for finding in found for host in finding.hosts}
-    peer = next((finding for finding in attempt.findings if isinstance(finding, LostPeer) and finding.hosts), None)
-    if peer and cause.category == "network":
-        return Blame(hosts=list(peer.hosts))  # those who report it are its victims
-    if cause.scope == "outside":
-        named = _named(candidate)
-        return Blame(sorted(named), sorted(hosts | _hosts_of(named, attempt)))
+def assign_blame(candidate: Candidate, findings: list[Finding], attempt: Attempt) -> Blame:
+    cause, own = candidate.cause, [match.finding for match in candidate.matches]
+    if peer := _peer_named_by_victims(candidate, findings, attempt):
+        return Blame(hosts=[peer], peer=peer)
+    hosts = {host for finding in own for host in finding.hosts}
+    compared = {rank for finding in own if finding.compared for rank in finding.ranks}
+    if compared or cause.scope == "outside":
+        return _with_hosts(compared or _named(candidate), hosts, attempt)
     if cause.role == "consequence" and "scope" not in cause.model_fields_set:
-        events = []  # those who print it are victims
+        own = [finding for finding in own if finding.error is None]  # those who print it are victims
+    return _blame_for_fault(candidate, own, hosts, findings, attempt)
 
-    ranks = {rank for finding in found for rank in finding.ranks}
-    ranks |= {rank for event in events if (rank := scene.roster.rank_of(event)) is not None}
-    ranks = ranks or _named(candidate) or {rank for effect in candidate.effects for rank in _own_ranks(effect, attempt)}
-    inferred = not ranks and bool(events)
-    if inferred:
-        ranks = _by_elimination(events, attempt)
-    compared = isinstance(candidate.first.source, Finding) and candidate.standing == Standing.WAITING
-    if ranks and not compared and _fail_alike(ranks, attempt, whole_job=cause.scope == "job"):
+
+def _blame_for_fault(
+    candidate: Candidate, own: list[Finding], hosts: set[str], findings: list[Finding], attempt: Attempt
+) -> Blame:
+    """Those that show it, unless all ranks fail alike."""
+    errors = [finding.error for finding in own if finding.error]
+    ranks = {rank for finding in own for rank in finding.ranks} or _named(candidate) or _struck(candidate)
+    inferred, basis = (set(), None) if ranks or not errors else _by_elimination(errors, findings, attempt)
+    ranks = ranks or inferred
+    if ranks and (host := attempt.host_filled_by(ranks)) and all(error.host in (None, host) for error in errors):
+        return Blame(sorted(ranks), [host], only_on_its_host=True)
+    if ranks and _fail_alike(ranks, attempt, whole_job=candidate.cause.scope == "job"):
         return Blame(alike=sorted(ranks))
-
-    if len(scene.lives) == 1 and all(filenames.is_one_process(event.at.file) for event in scene.events.all):
+    if attempt.gaps.one_process:
         return Blame()
+    if not ranks and errors and (host := errors[0].host) and all(error.host == host for error in errors):
+        is_alone = len(errors) > 1 and bool(attempt.hosts.keys() - {host})
+        if is_alone or (candidate.cause.action == "drain" and candidate.cause.scope == "rank"):
+            return Blame(hosts=sorted({*hosts, host}), only_on_its_host=is_alone)
+    blame = _with_hosts(ranks, hosts, attempt)
+    return Blame(blame.ranks, blame.hosts, inferred_from=basis, inferred=bool(inferred))
 
-    hosts |= _hosts_of(ranks, attempt)
-    if not ranks and cause.scope == "rank":
-        own = {scene.roster.host_of(event) for event in events}
-        hosts |= {host for host in own if host and len(own) == 1 and cause.action == "drain"}
-    return Blame(sorted(ranks), sorted(hosts), inferred=inferred and bool(ranks))
+
+def _with_hosts(ranks: set[int], hosts: set[str], attempt: Attempt) -> Blame:
+    return Blame(sorted(ranks), sorted(hosts.union(filter(None, map(attempt.host_of, ranks)))))
+
+
+def _peer_named_by_victims(candidate: Candidate, findings: list[Finding], attempt: Attempt) -> str | None:
+    """Those who report a broken connection are its victims. Several hosts may agree on its other end."""
+    peers = [host for finding in findings if finding.breaks_connections for host in finding.hosts]
+    reports = {connection.at for connection in attempt.connections} if peers else set()
+    is_their_report = any(not reports.isdisjoint(match.lines) for match in candidate.matches if match.finding.error)
+    return peers[0] if is_their_report and candidate.cause.role == "root" else None
 
 
 def _named(candidate: Candidate) -> set[int]:
     """The rank that the messages themselves blame, by a cause's value `culprit`, if they agree on one."""
     patterns = [pattern for pattern in candidate.cause.values if "?P<culprit>" in pattern]
-    found = (match for pattern in patterns for s in candidate.sightings[:200] for match in re.finditer(pattern, s.text))
-    named = {int(digits) for match in found if (digits := match["culprit"] or "").isdecimal() and len(digits) < 9}
+    found = (each for pattern in patterns for m in candidate.matches[:200] for each in re.finditer(pattern, m.text))
+    named = {int(digits) for each in found if (digits := each["culprit"] or "").isdecimal() and len(digits) < 9}
     return named if len(named) == 1 and max(named) < limits.RANKS else set()
 
 
-def _hosts_of(ranks: set[int], attempt: Attempt) -> set[str]:
-    processes = attempt.scene.roster.processes
-    return {host for rank in ranks if rank in processes and (host := processes[rank].host)}
-
-
-def _own_ranks(effect: Sighting, attempt: Attempt) -> tuple[int, ...]:
+def _struck(candidate: Candidate) -> set[int]:
     """The ranks in which an effect is a fault of their own, and so shows where its cause struck."""
-    source = effect.source
-    if isinstance(source, Raised) and effect.cause.role == "root":
-        rank = attempt.scene.roster.rank_of(source)
-        return () if rank is None else (rank,)
-    return source.ranks if isinstance(source, Death) else ()
+    return {
+        rank
+        for effect in candidate.effects
+        if (effect.link and effect.cause.role == "root") or not (effect.finding.error or effect.finding.compared)
+        for rank in effect.finding.ranks
+    }
 
 
-def _by_elimination(events: list[Event], attempt: Attempt) -> set[int]:
+def _by_elimination(errors: list[Error], findings: list[Finding], attempt: Attempt) -> tuple[set[int], Finding | None]:
     """Before PyTorch 2.3 a traceback names no rank. It is then the rank that the others miss, or that alone failed."""
-    scene = attempt.scene
-    tracebacks = max(1, sum(isinstance(event, Raised) for event in events))
-    hosts = {scene.roster.host_of(event) for event in events} - {None}
-    for finding in attempt.findings:
-        if isinstance(finding, Straggler | LostPeer) and 0 < len(finding.ranks) <= tracebacks:
-            there = {process.host for rank in finding.ranks if (process := scene.roster.processes.get(rank))}
-            if not hosts or there - {None} <= hosts:
-                return set(finding.ranks)
-    failed = {rank for rank, life in scene.lives.items() if life.exit and not (life.is_victim or life.raised)}
-    own = (raised for raised in scene.events.of(Raised) if raised.fate != "ignored" and own_frame(raised.frames))
-    nameless = sum(scene.roster.rank_of(raised) is None for raised in own)
-    return failed if len(failed) == tracebacks == 1 and nameless <= 1 else set()
+    tracebacks = max(1, sum(error.form == "traceback" for error in errors))
+    hosts = {error.host for error in errors} - {None}
+    for finding in findings:
+        if finding.is_absence and 0 < len(finding.ranks) <= tracebacks:
+            there = set(map(attempt.host_of, finding.ranks)) - {None}
+            if not hosts or there <= hosts:
+                return set(finding.ranks), finding
+    failed = {rank.number for rank in attempt.ranks.values() if rank.exit and not (rank.is_victim or rank.raised)}
+    nameless = sum(e.rank is None and e.fate != "ignored" and bool(own_frame(e.frames)) for e in attempt.errors)
+    return failed if len(failed) == tracebacks == 1 and nameless <= 1 else set(), None
 
 
 def _fail_alike(ranks: set[int], attempt: Attempt, *, whole_job: bool) -> bool:
     """`whole_job`: the fault would strike any rank, so one stands out only if others are seen to have got further."""
-    scene = attempt.scene
-    others = [life for rank, life in scene.lives.items() if rank not in ranks]
-    victims = sum(life.is_victim for life in others)
+    others = [rank for number, rank in attempt.ranks.items() if number not in ranks]
+    victims = sum(rank.is_victim for rank in others)
     if whole_job:
         return victims < len(ranks)
     if victims:
         return False
-    failed_unseen = sum(bool(life.exit and not life.raised and not life.exit.fatal_signal) for life in others)
-    return (len(ranks) > 1 and len(ranks) >= len(others)) or failed_unseen > 0
+    failed_unseen = any(rank.exit and not rank.raised and not rank.exit.signal for rank in others)
+    return (len(ranks) > 1 and len(ranks) >= len(others)) or failed_unseen

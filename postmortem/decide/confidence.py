@@ -1,63 +1,63 @@
-"""How sure a verdict is. docs/how-it-decides.md states the rules."""
+"""The doubts about a candidate. Its confidence is the lowest of their ceilings."""
+
+from collections.abc import Iterator
 
 from postmortem.decide.blame import Blame
-from postmortem.decide.ranking import Candidate
-from postmortem.decide.tiers import Standing
-from postmortem.parse.events import Progress, Raised
-from postmortem.rules.findings import Confidence, Finding, Straggler
-from postmortem.rules.table import Attempt
+from postmortem.decide.candidate import Candidate
+from postmortem.model.attempt import Attempt
+from postmortem.rules.doubts import Doubt, Reason
+from postmortem.rules.finding import Tier
 
-_CONFIDENCES: list[Confidence] = ["low", "medium", "high"]
-
-
-def confidence_of(candidates: list[Candidate], blame: Blame, attempt: Attempt) -> Confidence:
-    winner = candidates[0]
-    source = winner.first.source
-    bounds: list[Confidence] = [winner.cause.confidence]
-    if isinstance(source, Finding):
-        bounds.append(source.confidence)
-    elif winner.standing > Standing.LOGGED_FAULT:
-        bounds.append("medium")
-    elif winner.standing == Standing.LOGGED_FAULT and not (winner.effects or _ended_badly(candidates[1:], attempt)):
-        bounds.append("medium")  # nothing shows that the line was the end of anything
-    proven = any(isinstance(f, Straggler) and f.confidence == "high" for f in attempt.findings)
-    if winner.standing == Standing.LOGGED_FAULT and _may_have_been_survived(candidates, blame, attempt):
-        bounds.append("medium")
-    if winner.standing == Standing.HINT:
-        bounds.append("low")
-    if rivals_of(candidates) or (blame.inferred and not proven):
-        bounds.append("medium")
-    return min(bounds, key=_CONFIDENCES.index)
+_MOST_RIVALS = 2
 
 
-def rivals_of(candidates: list[Candidate]) -> list[Candidate]:
-    winner = candidates[0]
-    return [
-        other
-        for other in candidates[1:]
-        if other.standing <= winner.standing < Standing.WAITING
-        and other.cause.category != winner.cause.category
-        # An exception's line alone may be one that a post only mentions, beside the traceback that it is about.
-        and (other.cause.precision == "exact" or (_has_frames(other) and _is_bare(winner)))
-    ]
+def own_doubts(candidate: Candidate) -> Iterator[Doubt]:
+    """Those that it has whatever else the logs show."""
+    finding, cause = candidate.first.finding, candidate.cause
+    yield from finding.doubts
+    if candidate.tier == Tier.HINT:
+        yield Doubt(Reason.ONLY_A_HINT, "low")
+    elif candidate.tier == Tier.CONSEQUENCE and finding.error:
+        yield Doubt(Reason.ONLY_CONSEQUENCES)
+    elif candidate.tier > Tier.LOGGED_FAULT and finding.error:
+        yield Doubt(Reason.NO_FAULT_OF_ITS_OWN)
+    if cause.confidence != "high":
+        yield Doubt(Reason.CAUSE_LIMIT, cause.confidence)
+
+
+def doubts_of_winner(candidates: list[Candidate], blame: Blame, attempt: Attempt) -> Iterator[Doubt]:
+    winner, *others = candidates
+    yield from own_doubts(winner)
+    if winner.tier == Tier.LOGGED_FAULT and _may_have_been_survived(winner, others, blame, attempt):
+        yield Doubt(Reason.MAY_BE_SURVIVED)
+    if blame.inferred and not (blame.inferred_from and blame.inferred_from.confidence == "high"):
+        yield Doubt(Reason.NAMELESS_ERROR, ranks=frozenset(blame.ranks))
+    rivals = [other for other in others if _is_rival(other, winner)]
+    yield from (Doubt(Reason.RIVAL, rival=rival.cause.title) for rival in rivals[:_MOST_RIVALS])
+
+
+def _is_rival(other: Candidate, winner: Candidate) -> bool:
+    """A fault of another kind that stands as high."""
+    if not other.tier <= winner.tier < Tier.WAITING or other.cause.category == winner.cause.category:
+        return False
+    # An exception's line alone may be one that a post only mentions, beside the traceback that it is about.
+    return other.cause.precision == "exact" or (_has_frames(other) and _is_bare(winner))
 
 
 def _has_frames(candidate: Candidate) -> bool:
-    return any(isinstance(sighting.source, Raised) and sighting.source.frames for sighting in candidate.sightings)
+    return any(match.finding.error and match.finding.error.frames for match in candidate.matches)
 
 
 def _is_bare(candidate: Candidate) -> bool:
-    source = candidate.first.source
-    return isinstance(source, Raised) and source.fate == "likely_fatal" and not _has_frames(candidate)
+    error = candidate.first.finding.error
+    return error is not None and error.fate == "likely_fatal" and not _has_frames(candidate)
 
 
-def _may_have_been_survived(candidates: list[Candidate], blame: Blame, attempt: Attempt) -> bool:
-    """The steps that would show it are in another file, or the ranks went on to wait for someone else."""
-    with_steps = {step.at.file for step in attempt.scene.events.of(Progress)}
-    waiting = [other.first.source for other in candidates if other.standing == Standing.WAITING]
-    for_others = any(isinstance(found, Finding) and found.ranks != tuple(blame.ranks) for found in waiting)
-    return for_others or (bool(with_steps) and candidates[0].first.line.file not in with_steps)
-
-
-def _ended_badly(others: list[Candidate], attempt: Attempt) -> bool:
-    return any(attempt.recovery.died or isinstance(other.first.source, Raised) for other in others)
+def _may_have_been_survived(winner: Candidate, others: list[Candidate], blame: Blame, attempt: Attempt) -> bool:
+    """Nothing ended after it, the steps are in another file, or the ranks went on to wait for someone else."""
+    ended_badly = winner.effects or any(attempt.outcome.died or other.first.link for other in others)
+    with_steps = {step.at.file for step in attempt.steps}
+    steps_elsewhere = bool(with_steps) and winner.first.line.file not in with_steps
+    waiting = (other.first.finding for other in others if other.tier == Tier.WAITING)
+    for_others = any(finding.error is None and finding.ranks != tuple(blame.ranks) for finding in waiting)
+    return not ended_badly or steps_elsewhere or for_others

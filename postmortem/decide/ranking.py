@@ -1,124 +1,132 @@
-"""Choose the first cause among all that were sighted. docs/how-it-decides.md states the rules."""
+"""Put the causes that the logs show in order, and keep why each lost. docs/how-it-decides.md states the rules."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from postmortem.decide.tiers import Aftermath, Standing, lines_of, standing_of
-from postmortem.knowledge.cause import Cause
-from postmortem.knowledge.matching import Sighting
-from postmortem.model.logfile import SKEW
+from postmortem.decide.candidate import Candidate, Loss, Lost
+from postmortem.decide.teardown import Teardown
+from postmortem.decide.tiers import tier_of
+from postmortem.knowledge.matching import Match
+from postmortem.model.attempt import Attempt
+from postmortem.model.clock import SKEW, seconds_apart
 from postmortem.normalise.line import Line
-from postmortem.normalise.times import seconds_between
-from postmortem.parse.events import ClosingError, Event, Message, Raised
-from postmortem.rules import findings
-from postmortem.rules.table import Attempt
+from postmortem.rules.finding import Tier
 
 _PRECISIONS = ["exact", "general", "vague", "last-resort"]
 
-
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    """A cause with all its sightings, the strongest first."""
-
-    cause: Cause
-    standing: Standing
-    sightings: list[Sighting]
-    effects: tuple[Sighting, ...] = ()
-    """The sightings of the causes that it explains."""
-
-    @property
-    def first(self) -> Sighting:
-        return self.sightings[0]
+Key = tuple[str, str]
 
 
-def rank_candidates(sightings: list[Sighting], attempt: Attempt) -> list[Candidate]:
-    """The causes that can have ended an attempt, the best first."""
-    aftermath = Aftermath(attempt, sightings)
-    known = {line for s in sightings if not isinstance(s.source, ClosingError) for line in lines_of(s)}
-    sightings = [s for s in sightings if not (isinstance(s.source, ClosingError) and s.line in known)]
-    by_cause: dict[tuple[str, str], list[tuple[Standing, Sighting]]] = defaultdict(list)
-    for sighting in sightings:
-        source = sighting.source
-        if sighting.cause.role in ("root", "consequence") and not _was_survived(sighting, attempt):
-            standing = Standing.CONSEQUENCE if aftermath.holds(sighting) else standing_of(sighting)
-            # Unknown exceptions share one cause, but are different faults.
-            kind = sighting.link.kind if sighting.link and sighting.cause.precision == "last-resort" else ""
-            if not (standing == Standing.CONSEQUENCE and sighting.cause.role == "root" and isinstance(source, Event)):
-                by_cause[sighting.cause.id, kind].append((standing, sighting))
+class _Place(NamedTuple):
+    """Candidates are sorted by this. The first field in which two differ is why one lost."""
 
-    candidates = []
-    for pairs in by_cause.values():
-        pairs.sort(key=lambda pair: (pair[0], _source_order(pair[1])))
-        candidates.append(Candidate(pairs[0][1].cause, pairs[0][0], [sighting for _, sighting in pairs]))
-    candidates = _promote_explanations(candidates)
-    standing_alone = [c for c in candidates if c.standing < Standing.WARNING]
-    return sorted(standing_alone, key=lambda candidate: _order(candidate, standing_alone))
+    tier: Tier
+    came_later: bool
+    says_less: tuple[bool, ...]
+    imprecision: int
+    is_not_sudden: bool
+    position: tuple[int, str, int, str]
 
 
-def _source_order(sighting: Sighting) -> int:
-    """A traceback says most of a fault, but a finding says most of its consequences."""
-    if isinstance(sighting.source, findings.Finding):
-        return 0 if sighting.cause.role == "consequence" else 2
-    return 1 if isinstance(sighting.source, Raised) else 2
+_LOSSES = (Loss.LOWER_TIER, Loss.CAME_LATER, Loss.SAYS_LESS, Loss.LESS_EXACT, Loss.NOT_SUDDEN, Loss.STANDS_LATER)
 
 
-def _was_survived(sighting: Sighting, attempt: Attempt) -> bool:
-    source = sighting.source
-    is_sure_fault = sighting.cause.role == "root" and sighting.cause.precision == "exact"
-    if isinstance(source, Message) and is_sure_fault and attempt.recovery.closes_the_log(source.at):
+def rank_candidates(matches: list[Match], attempt: Attempt) -> tuple[list[Candidate], list[Lost]]:
+    """The causes that can have ended an attempt, the best first; and all but the best, with why they lost."""
+    candidates, dismissed = _gather(matches, attempt)
+    candidates, explained = _promote_explanations(candidates)
+    warnings = [Lost(each, Loss.ONLY_A_WARNING) for each in candidates if each.tier == Tier.WARNING]
+    candidates = [each for each in candidates if each.tier < Tier.WARNING]
+    places = {candidate: _place(candidate, candidates) for candidate in candidates}
+    candidates.sort(key=places.__getitem__)
+
+    def outranked(loser: Candidate) -> Lost:
+        fields = zip(_LOSSES, places[candidates[0]], places[loser], strict=True)
+        return Lost(loser, next((loss for loss, best, own in fields if best != own), _LOSSES[-1]), candidates[0])
+
+    return candidates, [*map(outranked, candidates[1:]), *explained, *dismissed, *warnings]
+
+
+def _gather(matches: list[Match], attempt: Attempt) -> tuple[list[Candidate], list[Lost]]:
+    """A candidate for each cause. One is dismissed if the job survived each of its matches, or was already ending."""
+    teardown = Teardown(attempt, matches)
+    standing: dict[Key, list[tuple[Tier, Match]]] = defaultdict(list)
+    dismissed: dict[Key, Lost] = {}
+    for match in _possible_causes(matches):
+        # Unknown exceptions share one cause, but are different faults.
+        key = match.cause.id, match.link.kind if match.link and match.cause.precision == "last-resort" else ""
+        if _was_survived(match, attempt):
+            loss = Loss.SURVIVED
+        elif not (is_late := teardown.came_before(match)) or match.cause.role != "root" or not match.finding.error:
+            standing[key].append((Tier.CONSEQUENCE if is_late else tier_of(match), match))
+            continue
+        else:
+            loss = Loss.AFTER_TEARDOWN
+        if key not in dismissed:
+            dismissed[key] = Lost(Candidate(match.cause, tier_of(match), [match]), loss)
+    return list(map(_candidate, standing.values())), [lost for key, lost in dismissed.items() if key not in standing]
+
+
+def _possible_causes(matches: list[Match]) -> list[Match]:
+    """A line that a cause knows, even as noise, is no unknown error."""
+
+    def is_unknown(match: Match) -> bool:
+        return match.finding.error is not None and match.finding.error.form == "closing error"
+
+    known = {line for match in matches if not is_unknown(match) for line in match.lines}
+    possible = (match for match in matches if match.cause.role in ("root", "consequence"))
+    return [match for match in possible if not (is_unknown(match) and match.line in known)]
+
+
+def _was_survived(match: Match, attempt: Attempt) -> bool:
+    cause, error, outcome = match.cause, match.finding.error, attempt.outcome
+    if error is None or (error.form == "record" and cause.role == "consequence"):
+        return outcome.ended_well
+    is_sure_fault = cause.role == "root" and cause.precision == "exact"
+    if error.form == "message" and is_sure_fault and outcome.closes_the_log(error.at):
         return False  # an end that came before it was that of an earlier command
-    if isinstance(source, Raised | Message | ClosingError):
-        return attempt.recovery.survived(source)
-    if isinstance(source, findings.Finding) and not isinstance(source, findings.Stop | findings.Death):
-        return attempt.recovery.ended_well
-    return False
+    return outcome.survived(error)
 
 
-def _promote_explanations(candidates: list[Candidate]) -> list[Candidate]:
+def _candidate(matches: list[tuple[Tier, Match]]) -> Candidate:
+    def strength(pair: tuple[Tier, Match]) -> tuple[Tier, int]:
+        """A traceback says most of a fault, but a rule's finding says most of its consequences."""
+        tier, match = pair
+        return tier, 0 if match.finding.error is None and match.cause.role == "consequence" else 1 if match.link else 2
+
+    matches.sort(key=strength)
+    return Candidate(matches[0][1].cause, matches[0][0], [match for _, match in matches])
+
+
+def _promote_explanations(candidates: list[Candidate]) -> tuple[list[Candidate], list[Lost]]:
     """A cause takes the place of those that it declares to explain."""
-    for _ in candidates:
-        pair = next(
-            (
-                (a, b)
-                for a in candidates
-                for b in candidates
-                if b.cause.id in a.cause.explains and a.cause is not b.cause and a.standing != Standing.CONSEQUENCE
-            ),
-            None,
-        )
-        if pair is None:
-            break
+    explained = []
+    while pair := next(((a, b) for a in candidates for b in candidates if _explains(a, b)), None):
         cause, effect = pair
         promoted = Candidate(
-            cause.cause, min(cause.standing, effect.standing), cause.sightings, (*cause.effects, *effect.sightings)
+            cause.cause, min(cause.tier, effect.tier), cause.matches, (*cause.effects, *effect.matches)
         )
-        candidates = [promoted if c is cause else c for c in candidates if c is not effect]
-    return candidates
+        candidates = [promoted if each is cause else each for each in candidates if each is not effect]
+        explained.append(Lost(effect, Loss.EXPLAINED, promoted))
+    return candidates, explained
 
 
-def _order(candidate: Candidate, all_: list[Candidate]) -> tuple[object, ...]:
-    line = candidate.first.line
-    peers = [other.first.line for other in all_ if other.standing == candidate.standing and other is not candidate]
-    is_consequence = candidate.standing == Standing.CONSEQUENCE
-    came_later = not is_consequence and any(_surely_before(other, line) for other in peers)
-    precision = _PRECISIONS.index(candidate.cause.precision)
-    rank = -1 if line.writer.rank is None else line.writer.rank
+def _explains(one: Candidate, other: Candidate) -> bool:
+    return other.cause.id in one.cause.explains and one.cause is not other.cause and one.tier != Tier.CONSEQUENCE
+
+
+def _place(candidate: Candidate, all_: list[Candidate]) -> _Place:
+    cause, line, is_sudden = candidate.cause, candidate.first.line, candidate.first.finding.is_sudden
+    peers = (other.first.line for other in all_ if other.tier == candidate.tier and other is not candidate)
     # Where there are only consequences, their order says nothing. The one that says most of the failure speaks.
-    cause = candidate.cause
-    telling = (cause.confidence == "low", cause.category == "undetermined") if is_consequence else ()
-    # A process that dies of a signal breaks its peers' connections in ways that look like a network's fault.
-    source = candidate.first.source
-    is_death = isinstance(source, findings.Death) and source.signal not in (None, "SIGABRT")
-    return (
-        candidate.standing,
-        came_later and not is_death,
-        telling,
-        precision,
-        not is_death,
-        rank,
-        line.file,
-        line.order,
-        candidate.cause.id,
+    is_consequence = candidate.tier == Tier.CONSEQUENCE
+    return _Place(
+        candidate.tier,
+        came_later=not (is_consequence or is_sudden) and any(_surely_before(other, line) for other in peers),
+        says_less=(cause.confidence == "low", cause.category == "undetermined") if is_consequence else (),
+        imprecision=_PRECISIONS.index(cause.precision),
+        is_not_sudden=not is_sudden,
+        position=(-1 if line.writer.rank is None else line.writer.rank, line.file, line.order, cause.id),
     )
 
 
@@ -127,4 +135,4 @@ def _surely_before(first: Line, second: Line) -> bool:
     same_process = first.writer == second.writer and (first.writer.rank is not None or first.writer.pid is not None)
     if same_process and first.file == second.file:
         return first.order < second.order
-    return bool(first.time and second.time and seconds_between(first.time, second.time) > SKEW)
+    return (seconds_apart(first, second) or 0) > SKEW

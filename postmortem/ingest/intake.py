@@ -8,10 +8,11 @@ from itertools import groupby
 from operator import attrgetter
 
 from postmortem.ingest.cores import spread
-from postmortem.model.logfile import Events, Transcript
+from postmortem.model.logfile import Events, LogFile
 from postmortem.normalise.lines import normalise
 from postmortem.parse.dumps import read_dump
 from postmortem.parse.parser import Parser
+from postmortem.parse.writers import with_every_writer
 from postmortem.read.files import STDIN, open_files
 from postmortem.read.ranges import Range, read_range, sample_of, split_file
 from postmortem.read.sources import Coverage, Dump, Log, Packed, Source
@@ -32,7 +33,7 @@ _PER_FILE = 500_000
 @dataclass
 class Intake:
     coverage: Coverage
-    transcripts: list[Transcript] = field(default_factory=list)
+    logs: list[LogFile] = field(default_factory=list)
     windows: dict[str, list[Window]] = field(default_factory=dict)
     """Each log's, for the context of citations."""
     unparsed: list[Scanned | Dump] = field(default_factory=list)
@@ -67,11 +68,12 @@ class _Reader:
             intake.unparsed.append(source)
         elif isinstance(source, Scanned):
             intake.windows[source.name] = source.windows
-            events = self.parser.parse(normalise(source.name, source.windows, intake.coverage))
-            intake.transcripts.append(Transcript(source.name, Events(events)))
+            events = with_every_writer(self.parser.parse, normalise(source.name, source.windows, intake.coverage))
+            skimmed = any(window.first_line > 1 for window in source.windows)
+            intake.logs.append(LogFile(source.name, Events(events), skimmed=skimmed))
         else:
             try:
-                intake.transcripts.append(Transcript(source.name, Events([read_dump(source)])))
+                intake.logs.append(LogFile(source.name, Events([read_dump(source)])))
             except PostmortemError as error:
                 intake.coverage.skipped[source.name] = str(error)
 
@@ -115,8 +117,8 @@ def take_in(
     for source in merge_extracts(intake.extracts, coverage):
         reader.add(source, intake)
 
-    intake.transcripts = [replace(each, modified=coverage.modified.get(each.file)) for each in intake.transcripts]
-    coverage.files = len(intake.transcripts)
+    intake.logs = [replace(each, modified=coverage.modified.get(each.file)) for each in intake.logs]
+    coverage.files = len(intake.logs)
     return intake
 
 
@@ -138,7 +140,7 @@ def _tasks(files: Mapping[str, int]) -> list[Range | list[str]]:
 
 
 def _absorb(intake: Intake, part: Intake) -> None:
-    intake.transcripts += part.transcripts
+    intake.logs += part.logs
     intake.windows |= part.windows
     intake.unparsed += part.unparsed
     intake.extracts += part.extracts

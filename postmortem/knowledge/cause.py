@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
+from postmortem.knowledge.fields import FINDINGS
 from postmortem.knowledge.templates import placeholders
 from postmortem.parse.events import EVENTS
-from postmortem.rules.findings import FINDINGS, Confidence
+from postmortem.rules.doubts import Confidence
 from postmortem.scripts import scripts
 
 Category = Literal[
@@ -21,7 +22,18 @@ Action = Literal["retry", "fix", "drain", "investigate", "none"]
 TESTED = "tested"
 """A validation context: the tests check the bundled causes' patterns and placeholders, so a run need not."""
 ALWAYS_KNOWN = {"who"}
-SOMETIMES_KNOWN = {"ranks", "hosts", "gpu", "site", "exception", "step", "checkpoint", "world_size", "nccl_reason"}
+SOMETIMES_KNOWN = {
+    "ranks",
+    "hosts",
+    "gpu",
+    "site",
+    "exception",
+    "step",
+    "checkpoint",
+    "world_size",
+    "nccl_reason",
+    "blamed",
+}
 
 
 def _compiles(pattern: str, info: ValidationInfo) -> str:
@@ -69,14 +81,16 @@ class Clause(_Strict):
 
     @property
     def fields(self) -> set[str]:
-        kind: Any = FINDINGS[self.finding] if self.finding else EVENTS.get(self.event or "")
+        if self.finding:
+            return set(FINDINGS[self.finding])
+        kind: Any = EVENTS.get(self.event or "")
         return {field.name for field in dataclasses.fields(kind)} if kind else set()
 
 
 class Example(_Strict):
     """What the folder's `fires.log` and `lookalike.log` are, and must give."""
 
-    origin: Literal["synthetic", "captured"]
+    origin: Literal["synthetic", "captured", "stand-in"]
     cites: str = ""
     ranks: list[int] = []
     lookalike: str
@@ -101,6 +115,10 @@ class Cause(_Strict):
     checks: list[str] = []
     references: list[str] = []
     example: Example | None = None
+
+    @property
+    def is_outside_stop(self) -> bool:
+        return self.scope == "outside" and self.category == "scheduler" and self.role == "root"
 
     @field_validator("checks")
     @classmethod

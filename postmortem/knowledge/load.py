@@ -23,14 +23,21 @@ class Knowledge:
     def __init__(self, causes: Iterable[Cause]) -> None:
         self.causes = {cause.id: cause for cause in sorted(causes, key=lambda cause: cause.id)}
         self.by_phrase: dict[Literal, list[tuple[Cause, Clause]]] = defaultdict(list)
-        self.by_kind: dict[str, list[tuple[Cause, Clause]]] = defaultdict(list)
-        """By the name of an event or finding. Clauses that only a traceback can meet are under `traceback`."""
+        self.by_event: dict[str, list[tuple[Cause, Clause]]] = defaultdict(list)
+        self.by_finding: dict[str, list[tuple[Cause, Clause]]] = defaultdict(list)
+        self.for_tracebacks: list[tuple[Cause, Clause]] = []
         for cause in self.causes.values():
             for clause in cause.match:
-                if clause.text and not (clause.exception or clause.frame):
-                    self.by_phrase[Literal(clause.text, ignore_case=True)].append((cause, clause))
-                else:
-                    self.by_kind[clause.event or clause.finding or "traceback"].append((cause, clause))
+                self._index_for(clause).append((cause, clause))
+
+    def _index_for(self, clause: Clause) -> list[tuple[Cause, Clause]]:
+        if clause.event:
+            return self.by_event[clause.event]
+        if clause.finding:
+            return self.by_finding[clause.finding]
+        if clause.text and not (clause.exception or clause.frame):
+            return self.by_phrase[Literal(clause.text, ignore_case=True)]
+        return self.for_tracebacks
 
     @property
     def phrases(self) -> list[Literal]:

@@ -1,55 +1,146 @@
-"""One attempt, with everything that the inferences need worked out once."""
+"""Build the model of each attempt of a job from its events."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 
-from postmortem.model.groups import Group, find_groups
+from postmortem.model.attempt import Attempt, Gaps
+from postmortem.model.calls import Call, Calls, call_of
+from postmortem.model.clock import earliest, latest
+from postmortem.model.errors import Error, Form
+from postmortem.model.grouping import form_groups
+from postmortem.model.hosts import Hosts
 from postmortem.model.identity import Roster
+from postmortem.model.jobs.attempts import split_attempts
+from postmortem.model.jobs.filenames import is_one_process
+from postmortem.model.jobs.split import Job
+from postmortem.model.known import Known, fact
 from postmortem.model.logfile import Events, overwritten_files
-from postmortem.model.ranks import Life, follow_lives
-from postmortem.model.sources.flight_recorder import Recordings
-from postmortem.model.sources.watchdog import Wait, logged_waits
-from postmortem.parse.events import HiddenOutput, Recording
+from postmortem.model.order import put_in_order
+from postmortem.model.sources import endings, gloo, kernel, launcher, nccl, python, signals, slurm, training, watchdog
+from postmortem.model.sources.flight_recorder import Dumps
+from postmortem.model.wait import Wait
+from postmortem.normalise.times import NO_YEAR, near
+from postmortem.parse.events import (
+    EVENTS,
+    CgroupKill,
+    ClosingError,
+    FlightRecorderDump,
+    HiddenOutput,
+    Message,
+    Raised,
+    WatchdogEvent,
+    WorkerExit,
+    WorkerStopped,
+)
 
 
-@dataclass(frozen=True)
-class Scene:
-    events: Events
-    roster: Roster
-    recordings: Recordings
-    waits: list[Wait]
-    groups: list[Group]
-    lives: dict[int, Life]
-    """Of every rank that the logs or dumps know of."""
-    hidden: bool
-    """Whether a filter or Ray's deduplication keeps some ranks' lines out."""
-    overwritten: list[str]
-    """The files in which several nodes wrote over one another."""
+def build_attempts(job: Job) -> list[Attempt]:
+    """Oldest first."""
+    attempts: list[Attempt] = []
+    ending = [job.account.as_log(job.logs)] if job.account else []
+    for events in split_attempts([*job.logs, *ending]):
+        attempts.append(_build(events, job, attempts[-1].world_size if attempts else None))
+    return attempts
 
 
-def set_scene(events: Events, world_size: int | None = None) -> Scene:
+def _build(events: Events, job: Job, world_size: Known[int] | None) -> Attempt:
     """`world_size` is what an earlier attempt stated, in case this one does not."""
+    nodes = job.account.nodes if job.account else ()
     roster = Roster(events, world_size)
-    recordings = Recordings(events.of(Recording))
-    waits = _join(logged_waits(events, roster), recordings.waits())
-    lives = follow_lives(events, roster, waits)
-    return Scene(
-        events=events,
-        roster=roster,
-        recordings=recordings,
-        waits=waits,
-        groups=find_groups(waits, events, roster),
-        lives=lives,
-        hidden=bool(events.of(HiddenOutput)),
-        overwritten=overwritten_files(events.all),
-    )
+    hosts = Hosts(events, roster, nodes)
+    dumps = Dumps(events.of(FlightRecorderDump))
+    attempt = Attempt(roster.ranks, roster.world_size)
+
+    training.read(events, roster, attempt)
+    python.read(events, roster, hosts, attempt)
+    nccl.read(events, roster, hosts, attempt)
+    gloo.read(events, roster, attempt)
+    signals.read(events, roster, attempt)
+    slurm.read(events, attempt)
+    _read_waits(events, roster, dumps, attempt)
+    launcher.read(events, roster, attempt)
+    endings.read(events, attempt)
+    _read_times(events, attempt)
+    _read_gaps(events, roster, job, dumps, attempt)
+
+    beside = Events(kernel.read([event for log in job.kernel_logs for event in log.events.all], events, nodes, attempt))
+    python.read_errors(beside, roster, hosts, attempt)
+    attempt.records = partial(_records, (events, beside), roster, hosts)
+    return attempt
+
+
+def _read_waits(events: Events, roster: Roster, dumps: Dumps, attempt: Attempt) -> None:
+    logged = [*watchdog.read_waits(events, roster), *gloo.read_waits(events, roster)]
+    logged += signals.read_default_counters(events, roster, logged)
+    waits = _join(logged, dumps.read_waits(roster))
+    for wait in waits:
+        roster.rank(wait.rank)
+    communicators = nccl.read_communicators(events, roster) if waits else []
+    groups = form_groups(waits, dumps.groups, communicators, attempt.world, attempt.world_size)
+    attempt.groups = put_in_order(groups, attempt.ranks)
+
+    timed_out = [
+        call_of(wait, group)
+        for group in attempt.stalled
+        for wait in group.waits
+        if group.comparable and wait.source == "watchdog" and wait.op and not (wait.is_transfer or wait.late)
+    ]
+
+    def rows() -> Iterator[Call]:
+        return chain(timed_out, dumps.calls())
+
+    attempt.calls = Calls(rows, chain((call[:6] for call in timed_out), dumps.distinct_calls()))
+    attempt.fingerprints = gloo.read_fingerprints(events, roster)
 
 
 def _join(logged: list[Wait], recorded: list[Wait]) -> list[Wait]:
-    """A dump knows a wait's group and call site; the log's line is the one that a person can open."""
-    by_rank = {wait.rank: wait for wait in logged if not wait.assumed_rank}
-    joined = [
-        wait._replace(at=line.at, since=line.since, timeout=line.timeout) if (line := by_rank.get(wait.rank)) else wait
-        for wait in recorded
-    ]
+    """A dump knows all of a rank's waits and their order. The log's line is the one that a person can open."""
+    by_place = {(wait.rank, wait.group): wait for wait in logged if not wait.rank_guessed}
+    by_seq = {(wait.rank, wait.seq): wait for wait in logged if wait.group is None and not wait.rank_guessed}
+    joined = []
+    for entry in recorded:
+        line = by_place.get((entry.rank, entry.group))
+        line = line or by_seq.pop((entry.rank, entry.seq), None) or by_seq.pop((entry.rank, None), None)
+        if line and line.source == "watchdog" and line.op and line.group is not None:
+            line.position, line.local_id, line.site = entry.position, entry.local_id, entry.site or line.site
+            line.started, line.start_shown_at = entry.started, entry.start_shown_at
+            entry = line
+        elif line and line.timed_out:
+            entry.at, entry.since, entry.timeout, entry.timed_out = line.at, line.since, line.timeout, True
+        joined.append(entry)
     dumped = {wait.rank for wait in recorded}
-    return joined + [wait for wait in logged if wait.rank not in dumped and not (wait.assumed_rank and dumped)]
+    return joined + [wait for wait in logged if wait.rank not in dumped and not (wait.rank_guessed and dumped)]
+
+
+def _read_times(events: Events, attempt: Attempt) -> None:
+    if times := events.times or list(filter(None, {event.at.clock for event in events.all})):
+        dated = [time for time in times if time.year != NO_YEAR]
+        attempt.began, attempt.ended = earliest(times), near(latest(times), latest(dated or times))
+
+
+def _read_gaps(events: Events, roster: Roster, job: Job, dumps: Dumps, attempt: Attempt) -> None:
+    for event in roster.speakers:
+        number = roster.rank_of_watchdog(event) if isinstance(event, WatchdogEvent) else roster.rank_of(event)
+        if number is not None and event.at.number is not None and not isinstance(event, WorkerExit | WorkerStopped):
+            roster.rank(number).printed = True
+    attempt.gaps = Gaps(
+        hidden=events.has(HiddenOutput),
+        overwritten=overwritten_files(events.all),
+        skimmed=any(log.skimmed for log in job.logs),
+        stale_dumps=dumps.stale,
+        missing_dumps=dumps.missing_among(range(fact(attempt.world_size) or 0)),
+        one_process=len(attempt.ranks) == 1 and all(is_one_process(event.at.file) for event in roster.speakers),
+    )
+
+
+def _records(sources: tuple[Events, ...], roster: Roster, hosts: Hosts, name: str) -> list[Error]:
+    """Tracebacks and messages are matched by their words, and never as records."""
+    kind = EVENTS[name]
+    form: Form = "closing error" if kind is ClosingError else "record"
+    late = kind is CgroupKill
+    return [
+        Error(event.at, form, roster.rank_of(event), hosts.of(event), reported_late=late, fields=vars(event))
+        for events in sources
+        for event in (() if kind in (Raised, Message) else events.exactly(kind))
+    ]

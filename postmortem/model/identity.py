@@ -1,47 +1,36 @@
-"""Who ran where: global rank, local rank, host, pid, GPU and bus id, joined from whatever the logs show."""
+"""Who printed each line: global rank, local rank, pid, GPU and bus id, joined from whatever the logs show."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import PurePath
 
-from postmortem.model.jobs.filenames import seat_in_log_dir
+from postmortem.model.jobs.filenames import worker_folder
+from postmortem.model.known import Known, fact
 from postmortem.model.logfile import Events
+from postmortem.model.rank import Rank
 from postmortem.normalise.line import Line
 from postmortem.parse.events import (
     Communicator,
     Event,
+    FlightRecorderDump,
     Launch,
     LaunchShape,
     Raised,
-    Recording,
     Stack,
+    StoreBarrierTimeout,
     WatchdogEvent,
     WorkerExit,
     WorkerStopped,
     WorldSize,
 )  # fmt: skip
 from postmortem.parse.frames import is_torchrun
+from postmortem.parse.vocabulary import DEFAULT_GROUP
 from postmortem.util import limits
+from postmortem.util.hostlists import short_host
 
 _RANK_IN_PATH = re.compile(r"(?i)(?<![a-z])(?<!local_)(?<!node_)(?<!node-)rank[._-]?(\d{1,6})(?!\d)")
 _ABOUT_OTHERS: tuple[type[Event], ...] = (WorkerExit, WorkerStopped, Stack, Raised)
-
-
-@dataclass
-class Process:
-    rank: int
-    host: str | None = None
-    pid: int | None = None
-    local_rank: int | None = None
-    gpu: int | None = None
-    bus_id: str | None = None
-
-
-def short_host(host: str) -> str:
-    """NCCL cuts a host's name at its first dot, and torchrun does not."""
-    return host if host[:1].isdigit() and host.count(".") == 3 else host.partition(".")[0]
 
 
 class _Unique:
@@ -60,27 +49,28 @@ class _Unique:
 class Roster:
     """The ranks of one attempt."""
 
-    def __init__(self, events: Events, stated_earlier: int | None = None) -> None:
-        self.processes: dict[int, Process] = {}
-        self._seats = _Unique()
-        self._ranks: dict[Hashable, int | None] = {}
+    def __init__(self, events: Events, stated_earlier: Known[int] | None = None) -> None:
+        self.ranks: dict[int, Rank] = {}
+        self._aliases = _Unique()
+        self._of_writers: dict[Hashable, int | None] = {}
         # All that tells who printed an event is in its writer, but for the kinds that name a process themselves.
         own = (event for event in events.all if type(event) not in _ABOUT_OTHERS)
         speakers = {(event.at.file, event.at.writer, event.rank): event for event in own}
         about_others = (event for kind in _ABOUT_OTHERS for event in events.of(kind))
-        self._speakers = [*speakers.values(), *about_others]
-        self._files = _ranks_of_files(self._speakers)
+        self.speakers = [*speakers.values(), *about_others]
+        """One event of each writer, and all that are about another process."""
+        self._files = _ranks_of_files(self.speakers)
         self.torchrun_raised = any(is_torchrun(raised.frames) for raised in events.of(Raised))
         launched = events.has(Launch) or any(exit_.local_rank is not None for exit_ in events.of(WorkerExit))
         self.tasks_are_ranks = not (launched or self.torchrun_raised)
         self.one_node = self._is_one_node(events)
+        """A guess. It lets local ranks stand for global ones, but places no rank on a host."""
 
-        self._learn_seats(events)
-        known = {*self.processes, *self._files.values()}
+        self._learn_aliases(events)
+        known = {*self.ranks, *self._files.values()}
         self.world_size = _world_size(events, max(known, default=0), self.one_node) or stated_earlier
         """None unless the logs state it."""
         self._learn_communicators(events.of(Communicator))
-        self._learn_hosts()
 
     def rank_of(self, event: Event) -> int | None:
         """The global rank that printed an event or, for a launcher's line, that it is about."""
@@ -94,32 +84,27 @@ class Roster:
             return event.local_rank if self.one_node else None
         return event.rank if rank is None else rank
 
+    def rank_of_watchdog(self, event: WatchdogEvent) -> int | None:
+        """The tag of the default group also proves a global rank."""
+        rank, tag = self.rank_of(event), event.tag
+        is_default = tag and (tag.guid == DEFAULT_GROUP or tag.number == 0)
+        return tag.group_rank if rank is None and tag and is_default else rank
+
     def rank_of_line(self, line: Line) -> int | None:
         if line.writer.rank is not None:
             return line.writer.rank
         try:
-            return self._ranks[line.file, line.writer]
+            return self._of_writers[line.file, line.writer]
         except KeyError:
-            return self._ranks.setdefault((line.file, line.writer), self._look_up(line))
+            return self._of_writers.setdefault((line.file, line.writer), self._look_up(line))
 
-    def host_of(self, event: Event) -> str | None:
-        rank = self.rank_of(event)
-        known = self.processes[rank].host if rank in self.processes else None
-        return known or self._own_host(event) or self._node_hosts.get(_node(event.at))
-
-    def hosts(self) -> dict[str, set[int]]:
-        ranks = defaultdict(set)
-        for process in self.processes.values():
-            if process.host:
-                ranks[process.host].add(process.rank)
-        return ranks
-
-    def _process(self, rank: int) -> Process:
-        return self.processes.get(rank) or self.processes.setdefault(rank, Process(rank))
+    def rank(self, number: int) -> Rank:
+        """Adds it if it is new."""
+        return self.ranks.get(number) or self.ranks.setdefault(number, Rank(number))
 
     def _look_up(self, line: Line) -> int | None:
         writer = line.writer
-        if (rank := self._seats.first(_seat_keys(line))) is not None:
+        if (rank := self._aliases.first(_aliases_of(line))) is not None:
             return rank
         if (local := _local_rank(line)) is not None and self.one_node:
             return local
@@ -129,119 +114,87 @@ class Roster:
 
     def _rank_of_worker(self, event: WorkerExit | WorkerStopped | Stack) -> int | None:
         local = event.local_rank if isinstance(event, WorkerExit) else None
-        keys = [("pid", _node(event.at), event.pid), ("pid", event.pid), ("local", _node(event.at), local)]
-        rank = self._seats.first(keys)
+        keys = [("pid", stream_of(event.at), event.pid), ("pid", event.pid), ("local", stream_of(event.at), local)]
+        rank = self._aliases.first(keys)
         return local if rank is None and self.one_node else rank
 
-    def _own_host(self, event: Event) -> str | None:
+    def stated_host(self, event: Event) -> str | None:
         host = event.host if isinstance(event, WorkerExit) else event.at.writer.host
         return short_host(host) if host and host != "localhost" else None
 
     def _is_one_node(self, events: Events) -> bool:
         """Whether local ranks may stand for global ones: nothing shows a second node."""
         exits = events.of(WorkerExit)
-        pairs = {(e.rank, e.local_rank) for e in exits} | {
-            (e.at.writer.rank, _local_rank(e.at)) for e in self._speakers
-        }
-        hosts = {host for event in self._speakers if (host := self._own_host(event))}
+        pairs = {(e.rank, e.local_rank) for e in exits} | {(e.at.writer.rank, _local_rank(e.at)) for e in self.speakers}
+        hosts = {host for event in self.speakers if (host := self.stated_host(event))}
         launchers = {(event.at.file, event.at.writer.task, event.at.logger) for event in events.of(Launch)}
-        log_dirs = {seat.folder for file in {e.at.file for e in self._speakers} if (seat := seat_in_log_dir(file))}
+        log_dirs = {worker.folder for file in {e.at.file for e in self.speakers} if (worker := worker_folder(file))}
         return (
             all(None in pair or pair[0] == pair[1] for pair in pairs)
             and max(len(hosts), len({launcher for launcher in launchers if launcher[2]}), len(log_dirs)) <= 1
             and all((shape.nodes or 1) == 1 for shape in events.of(LaunchShape))
         )
 
-    def _learn_seats(self, events: Events) -> None:
+    def _learn_aliases(self, events: Events) -> None:
         """Note the other names of each rank, from the lines that show both."""
-        for event in self._speakers:
+        for event in self.speakers:
             line = event.at
             rank = line.writer.rank
             if rank is None and line.writer.local_rank is not None and not isinstance(event, WorkerExit):
                 rank = event.rank
             if rank is not None:
-                process = self._process(rank)
+                process = self.rank(rank)
                 process.local_rank = _local_rank(line) if process.local_rank is None else process.local_rank
                 self.tasks_are_ranks &= line.writer.task in (None, rank)
-                for key in _seat_keys(line):
-                    self._seats.add(key, rank)
+                for key in _aliases_of(line):
+                    self._aliases.add(key, rank)
         for exit_ in events.of(WorkerExit):
             if exit_.rank is not None:
-                process = self._process(exit_.rank)
-                process.host, process.pid, process.local_rank = (
-                    self._own_host(exit_),
-                    exit_.pid or None,
-                    exit_.local_rank,
-                )
-                self._add_pid(process, exit_.at)
+                process = self.rank(exit_.rank)
+                process.pid, process.local_rank = exit_.pid or None, exit_.local_rank
+                self._place(process, exit_)
                 if exit_.local_rank is not None:
-                    self._seats.add(("local", _node(exit_.at), exit_.local_rank), exit_.rank)
+                    self._aliases.add(("local", stream_of(exit_.at), exit_.local_rank), exit_.rank)
 
-    def _add_pid(self, process: Process, line: Line) -> None:
-        if process.pid:
-            for key in (("pid", process.pid), ("pid", process.host, process.pid), ("pid", _node(line), process.pid)):
-                self._seats.add(key, process.rank)
+    def _place(self, process: Rank, event: Event) -> None:
+        """Take a rank's host from a line that states both, and note its pid as another name for it."""
+        if host := self.stated_host(event):
+            process.host = Known(host, "stated", event.at)
+        if pid := process.pid:
+            for key in (("pid", pid), ("pid", fact(process.host), pid), ("pid", stream_of(event.at), pid)):
+                self._aliases.add(key, process.number)
 
     def _learn_communicators(self, communicators: list[Communicator]) -> None:
         """Only in the communicator that spans the world is a rank the global one."""
         for communicator in communicators:
             line = communicator.at
-            if communicator.size == self.world_size and communicator.group_rank < communicator.size:
-                process = self._process(communicator.group_rank)
-                process.host, process.pid = self._own_host(communicator) or process.host, line.writer.pid or process.pid
+            if communicator.size == fact(self.world_size) and communicator.group_rank < communicator.size:
+                process = self.rank(communicator.group_rank)
+                process.pid = line.writer.pid or process.pid
                 process.gpu = communicator.cuda_device if communicator.nvml_device is None else communicator.nvml_device
                 process.bus_id = communicator.bus_id
-                self._add_pid(process, line)
-
-    def _learn_hosts(self) -> None:
-        """All that one launcher's stream holds comes from one host, if that stream names just one."""
-        members: dict[Hashable, set[int]] = defaultdict(set)
-        for event in self._speakers:
-            if (rank := self.rank_of(event)) is not None:
-                process = self._process(rank)
-                process.host = process.host or self._own_host(event)
-                members[_node(event.at)].add(rank)
-        names = {node: {host for r in ranks if (host := self.processes[r].host)} for node, ranks in members.items()}
-        self._node_hosts = {
-            node: min(hosts) for node, hosts in names.items() if len(hosts) == 1 and self._fits_a_host(members[node])
-        }
-        for node, host in self._node_hosts.items():
-            for rank in members[node]:
-                self.processes[rank].host = host
-        # torchrun numbers a node's ranks without gaps, so a rank's local rank places all those below it.
-        for process in list(self.processes.values()):
-            for local in range(min(process.local_rank or 0, process.rank) if process.host else 0):
-                below = process.rank - (process.local_rank or 0) + local
-                if below in self.processes:
-                    self.processes[below].host = self.processes[below].host or process.host
-
-    def _fits_a_host(self, ranks: set[int]) -> bool:
-        return self.one_node or (
-            max(ranks) // 8 == min(ranks) // 8
-            and len({p.rank - p.local_rank for rank in ranks if (p := self.processes[rank]).local_rank is not None})
-            <= 1
-        )
+                self._place(process, communicator)
 
 
-def _node(line: Line) -> Hashable:
+def stream_of(line: Line) -> Hashable:
     """The stream of one launcher, unless several wrote to one file without labels."""
-    seat = seat_in_log_dir(line.file)
-    return (seat.folder if seat else line.file), line.writer.task, line.writer.tag
+    worker = worker_folder(line.file)
+    return (worker.folder if worker else line.file), line.writer.task, line.writer.tag
 
 
 def _local_rank(line: Line) -> int | None:
-    if line.writer.local_rank is None and (seat := seat_in_log_dir(line.file)):
-        return seat.local_rank
+    if line.writer.local_rank is None and (worker := worker_folder(line.file)):
+        return worker.local_rank
     return line.writer.local_rank
 
 
-def _seat_keys(line: Line) -> Iterator[Hashable]:
+def _aliases_of(line: Line) -> Iterator[Hashable]:
     writer = line.writer
     if writer.pid:
         yield "pid", writer.host, writer.pid
         yield ("pid", writer.pid) if writer.host is None else ("pid", short_host(writer.host), writer.pid)
     if (local := _local_rank(line)) is not None:
-        yield ("local", _node(line), local) if writer.host is None else ("local", writer.host, local)
+        yield ("local", stream_of(line), local) if writer.host is None else ("local", writer.host, local)
 
 
 def _ranks_of_files(events: list[Event]) -> dict[str, int]:
@@ -267,16 +220,20 @@ def _ranks_of_files(events: list[Event]) -> dict[str, int]:
     return ranks
 
 
-def _world_size(events: Events, highest_rank: int, one_node: bool) -> int | None:
+def _world_size(events: Events, highest_rank: int, one_node: bool) -> Known[int] | None:
     shapes = events.of(LaunchShape)
     per_node = next((shape.per_node for shape in shapes if shape.per_node), 0)
     per_node = per_node or _seen_per_node(events, highest_rank, shapes)
     nodes = next((shape.nodes for shape in shapes if shape.nodes), 1 if one_node else 0)
-    stated = Counter(event.size for event in events.of(WorldSize) if event.size > highest_rank)
-    groups = [max(ranks) + 1 for dump in events.of(Recording) for _, ranks in dump.groups.values()]
+    statements: list[WorldSize | StoreBarrierTimeout] = [*events.of(WorldSize), *events.of(StoreBarrierTimeout)]
+    stated = Counter(event.size for event in statements if event.size > highest_rank)
+    dumped = [dump.groups for dump in events.of(FlightRecorderDump)]
+    groups = [len(each[DEFAULT_GROUP][1]) for each in dumped if DEFAULT_GROUP in each]
+    groups = groups or [max(ranks) + 1 for each in dumped for _, ranks in each.values()]
     largest_group = max([*groups, *(communicator.size for communicator in events.of(Communicator))], default=0)
-    size = max(largest_group, stated.most_common(1)[0][0] if stated else min(per_node * nodes, limits.RANKS))
-    return size if size > highest_rank else None
+    said = stated.most_common(1)[0][0] if stated else None
+    size = max(largest_group, said or min(per_node * nodes, limits.RANKS))
+    return Known(size, "stated" if size == said else "derived") if size > highest_rank else None
 
 
 def _seen_per_node(events: Events, highest_rank: int, shapes: list[LaunchShape]) -> int:
@@ -284,8 +241,3 @@ def _seen_per_node(events: Events, highest_rank: int, shapes: list[LaunchShape])
     starts = {e.rank - e.local_rank for e in events.of(WorkerExit) if e.rank is not None and e.local_rank is not None}
     two_nodes = any(shape.nodes == 2 for shape in shapes)
     return max(starts) if two_nodes and starts and highest_rank < 2 * max(starts) else 0
-
-
-def rank_by_tag(event: WatchdogEvent) -> int | None:
-    """The global rank that a watchdog line proves by its tag alone: that of the default group."""
-    return event.tag.group_rank if event.tag and "0" in (event.tag.guid, str(event.tag.number)) else None

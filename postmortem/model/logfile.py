@@ -1,4 +1,4 @@
-"""One file's events, and the order in which things happened."""
+"""One file's events."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,23 +8,23 @@ from functools import cached_property
 from itertools import chain, pairwise
 from typing import Any, TypeVar
 
+from postmortem.model.clock import SKEW, earliest, latest
 from postmortem.normalise.line import Line
 from postmortem.normalise.times import seconds_between
 from postmortem.parse.events import (
     Cancelled,
     ClosingError,
     Event,
+    FlightRecorderDump,
     KernelEvent,
     LastWords,
     Message,
-    Recording,
+    OtherOutput,
+    Raised,
     WorkerExit,
 )
 
 E = TypeVar("E", bound=Event)
-
-SKEW = 5.0
-"""Seconds by which the clocks of two hosts may differ."""
 
 
 class Events:
@@ -48,6 +48,19 @@ class Events:
             self._by_kind[kind] = list(chain.from_iterable(classes))
         return self._by_kind[kind]
 
+    def in_order(self, *kinds: type[Event]) -> list[Event]:
+        """Those of several classes, in the order of their files."""
+        return [event for event in self.all if type(event) in kinds] if self.has(*kinds) else []
+
+    @cached_property
+    def tracebacks(self) -> dict[Line, Raised]:
+        """By the lines of their messages."""
+        return {line: raised for raised in self.of(Raised) for link in raised.links for line in link.lines}
+
+    def exactly(self, kind: type[Event]) -> list[Event]:
+        """Without those of its subclasses."""
+        return self._by_class.get(kind, [])
+
     @cached_property
     def times(self) -> list[datetime]:
         """The different times at which the events say that they happened."""
@@ -59,10 +72,12 @@ class Events:
 
 
 @dataclass(frozen=True)
-class Transcript:
+class LogFile:
     file: str
     events: Events
     modified: float | None = None
+    skimmed: bool = False
+    """Whether the scan passed over stretches that hold no cue."""
 
     @cached_property
     def span(self) -> tuple[datetime, datetime] | None:
@@ -71,34 +86,17 @@ class Transcript:
 
     @property
     def is_kernel_log(self) -> bool:
-        kinds = self.events.classes - {Message, LastWords, ClosingError}
+        kinds = self.events.classes - {Message, LastWords, OtherOutput, ClosingError}
         return bool(kinds) and all(issubclass(kind, KernelEvent) for kind in kinds)
 
     @property
     def is_dump(self) -> bool:
-        return bool(self.events.of(Recording))
+        return bool(self.events.of(FlightRecorderDump))
 
 
 def time_of(event: Event) -> datetime | None:
     """When an event says that it happened."""
     return (event.time if isinstance(event, WorkerExit | Cancelled) else None) or event.at.time
-
-
-def earliest(times: list[datetime]) -> datetime:
-    return min(set(times), key=lambda time: (seconds_between(times[0], time), -time.year))
-
-
-def latest(times: list[datetime]) -> datetime:
-    return max(set(times), key=lambda time: (seconds_between(times[0], time), time.year))
-
-
-def precedes(first: Line, second: Line) -> bool:
-    """Whether the logs show that one line was printed before the other. Often they show neither order."""
-    if first.time and second.time and abs(gap := seconds_between(first.time, second.time)) > SKEW:
-        return gap > 0
-    if first.file == second.file:
-        return first.order < second.order
-    return bool(first.time and second.clock and seconds_between(first.time, second.clock) > SKEW)
 
 
 def overwritten_files(events: list[Event]) -> list[str]:

@@ -1,112 +1,157 @@
-"""Which errors the job lived through."""
+"""Whether an attempt finished, whether it died, and which errors it lived through. Nothing else decides these."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
 
-from postmortem.model.build import Scene
-from postmortem.model.logfile import earliest, precedes, time_of
+from postmortem.model.clock import SKEW, latest, precedes
+from postmortem.model.errors import Error
+from postmortem.model.rank import Step
 from postmortem.normalise.line import Line
 from postmortem.normalise.times import seconds_between
-from postmortem.parse.events import (
-    Cancelled,
-    ClosingError,
-    Communicator,
-    Event,
-    Exit,
-    FatalError,
-    Finished,
-    LauncherSignalled,
-    Message,
-    Progress,
-    Raised,
-    Timeout,
-)
 
 _LONGEST_WAIT = 6 * 3600
 _BUFFERED_STEPS = 200
 """Python buffers 8 kB of stdout, which a dying rank writes out after its traceback. They hold fewer steps than this."""
+_STEPS_AHEAD = 10
+"""More steps than the other ranks can log once one has failed."""
+_MUCH_OUTPUT = 300
+"""Lines after an error that show that its job went on: more than a teardown prints."""
+_A_WHILE = 60
 
 
-class Recovery:
-    def __init__(self, scene: Scene) -> None:
-        events = scene.events
-        self._steps: dict[str, list[Progress]] = defaultdict(list)
-        for step in events.of(Progress):
-            if step.activity is None:
-                self._steps[step.at.file].append(step)
-        self._last_timed = [step for steps in self._steps.values() for step in steps[-1:] if step.at.time][:64]
-        self._last_advance = {step.at.file: step.at.order for step in events.of(Progress) if step.advances > 2}
-        self._finishes = {finish.at.file: finish.at for finish in events.of(Finished)}
-        """The last of each file."""
-        self._true_finishes = [
-            finish.at for finish in events.of(Finished) if finish.at.time or scene.roster.rank_of(finish) is not None
-        ]
-        """A batch script's echo says `finished` whatever happened, so the word must come from a rank or a launcher."""
-        self._closing = {error.at for error in events.of(ClosingError)}
-        self._set_up = {
-            (line.at.file, line.at.writer.pid): line.at.order
-            for line in events.of(Communicator)
-            if line.stage == "COMPLETE" and line.at.writer.pid
-        }
-        deaths = [time for kind in (Timeout, Exit) for event in events.of(kind)[:1] if (time := time_of(event))]
-        self._death = earliest(deaths) if deaths else None
-        self.died = (
-            any(exit_.code != 0 for exit_ in events.of(Exit))
-            or any(raised.fate == "fatal" for raised in events.of(Raised))
-            or events.has(Timeout, Cancelled, LauncherSignalled, FatalError)
-            or bool(scene.waits)
-        )
-        """Whether anything proves that the attempt failed."""
-        self.ended_well = bool(self._finishes) and not self.died
+@dataclass
+class Outcome:
+    finishes: list[tuple[Line, int | None]] = field(default_factory=list)
+    """The lines that say that training is over, with their ranks. None of them is followed by further steps."""
+    died: bool = False
+    """Whether anything proves that the attempt failed."""
+    died_at: datetime | None = None
+    exited: bool = False
+    """Whether a process may have ended of an exception."""
+    stopped_alive: Line | None = None
+    """The stop from outside that found the job running, with no rank dead or waiting."""
+    steps: list[Step] = field(default_factory=list)
+    launches: dict[str, Line] = field(default_factory=dict)
+    """For each file, the line from which on it holds the job's own output, and not only its batch script's."""
+    set_up: dict[tuple[str, int | None], int] = field(default_factory=dict)
+    """By file and pid, the place of the last line in which NCCL completed a set-up."""
+    closing_errors: set[Line] = field(default_factory=set)
 
-    def survived(self, event: Event) -> bool:
-        """Whether training went on, or ended well, after an error. Other output after it proves nothing."""
-        fate = event.fate if isinstance(event, Raised) else "caught"
-        if fate in ("fatal", "ignored"):
-            return fate == "ignored"
-        if isinstance(event, ClosingError) and (self._finishes or (self._steps and event.at.file not in self._steps)):
-            return True  # too weak a sign to set against any sign of health
-        if isinstance(event, ClosingError) and self._last_advance.get(event.at.file, -1) > event.at.order:
+    @property
+    def finish(self) -> Line | None:
+        return self.finishes[-1][0] if self.finishes else None
+
+    @property
+    def ended_well(self) -> bool:
+        return bool(self.finishes) and not self.died
+
+    def survived(self, error: Error) -> bool:
+        """Whether training went on, or ended well, after an error."""
+        if error.fate in ("fatal", "ignored") or error.form == "record":
+            return error.fate == "ignored"
+        if error.form == "closing error" and self._shows_health_beside(error.at):
             return True
-        if isinstance(event, Message) and (self._came_up_after(event.at) or self._is_old(event.at)):
+        if error.form == "message" and (self._came_up_after(error.at) or self._is_old(error.at)):
             return True
-        return self.trained_after(event.at, strict=fate == "likely_fatal") or (
-            self.ended_well and (fate == "caught" or any(precedes(event.at, finish) for finish in self._true_finishes))
-        )
+        return self._trained_after(error) or self._came_before_launch(error) or self._ended_well_after(error)
 
     def closes_the_log(self, line: Line) -> bool:
         """Whether a line is the error in which a file ends that had told of finishing, with no step after it."""
-        if line not in self._closing or line.file not in self._finishes:
+        if line not in self.closing_errors or line.file not in self._last_finishes:
             return False
-        steps = (step.at for step in self._steps.get(line.file, ()))
-        return all(earlier.order < line.order for earlier in (self._finishes[line.file], *steps))
+        steps = (step.at for step in self._training.get(line.file, ()))
+        return all(earlier.order < line.order for earlier in (self._last_finishes[line.file], *steps))
+
+    @cached_property
+    def _training(self) -> dict[str, list[Step]]:
+        by_file = defaultdict(list)
+        for step in self.steps:
+            if step.activity is None:
+                by_file[step.at.file].append(step)
+        return dict(by_file)
+
+    @cached_property
+    def _last_timed(self) -> list[Step]:
+        return [steps[-1] for steps in self._training.values() if steps[-1].at.time][:64]
+
+    @cached_property
+    def _last_finishes(self) -> dict[str, Line]:
+        return {line.file: line for line, _ in self.finishes}
+
+    @cached_property
+    def _last_advances(self) -> dict[str, int]:
+        return {step.at.file: step.at.order for step in self.steps if step.advances > 2}
+
+    def _shows_health_beside(self, line: Line) -> bool:
+        """An unknown error in a file's last lines is too weak a sign to set against any sign of health."""
+        steps_elsewhere = bool(self._training) and line.file not in self._training
+        return bool(self.finishes) or steps_elsewhere or self._last_advances.get(line.file, -1) > line.order
 
     def _is_old(self, line: Line) -> bool:
         """Whether a line is from long before the job's end, as those of a kernel log that was pasted in can be."""
-        return bool(line.time and self._death and seconds_between(line.time, self._death) > _LONGEST_WAIT)
+        return bool(line.time and self.died_at and seconds_between(line.time, self.died_at) > _LONGEST_WAIT)
 
     def _came_up_after(self, line: Line) -> bool:
         """Whether NCCL completed its set-up in this process after the line, or the line's job trained to its end."""
-        completed = self._set_up.get((line.file, line.writer.pid or 0), -1) > line.order
-        before_any_step = not any(step.at.order < line.order for step in self._steps.get(line.file, ())[:1])
-        elsewhere = next((finish for finish in self._finishes.values() if finish.file != line.file), None)
-        return completed or bool(before_any_step and self._steps and elsewhere and not precedes(elsewhere, line))
+        completed = self.set_up.get((line.file, line.writer.pid), -1) > line.order
+        elsewhere = next((finish for finish in self._last_finishes.values() if finish.file != line.file), None)
+        trained_to_the_end = bool(self._training and elsewhere and not precedes(elsewhere, line))
+        return completed or (trained_to_the_end and self._before_any_step(line))
 
-    def trained_after(self, line: Line, *, strict: bool) -> bool:
-        """`strict`: the error would have ended its process, so steps that were merely flushed after it do not count."""
-        later = [step for step in self._steps.get(line.file, ())[-64:] if step.at.order > line.order]
+    def _before_any_step(self, line: Line) -> bool:
+        return not any(step.at.order < line.order for step in self._training.get(line.file, ())[:1])
+
+    def _came_before_launch(self, error: Error) -> bool:
+        """Whether it is the batch script's or a helper's, from before the start of a job that then trained."""
+        line, launch = error.at, self.launches.get(error.at.file)
+        is_before = launch is not None and line.order < launch.order
+        return is_before and error.rank is None and bool(self._training) and self._before_any_step(line)
+
+    def _ended_well_after(self, error: Error) -> bool:
+        if error.fate == "caught":
+            stop, line = self.stopped_alive, error.at
+            ran_on = stop and stop.file == line.file and (stop.number or 0) - (line.number or 0) > _MUCH_OUTPUT
+            return self.ended_well or bool(ran_on)
+        # A batch script's echo says `finished` whatever happened, so the word must come from a rank or a launcher.
+        true = (line for line, rank in self.finishes if line.time or rank is not None)
+        return self.ended_well and any(precedes(error.at, finish) for finish in true)
+
+    def _trained_after(self, error: Error) -> bool:
+        line = error.at
+        later = [step for step in self._training.get(line.file, ())[-64:] if step.at.order > line.order]
         if line.time:
             later += [step for step in self._last_timed if step.at.file != line.file and precedes(line, step.at)]
-        return any(self._is_new(step, line, strict) for step in later) or (
-            not strict and len(later) > 2 and not self.died
-        )
+        many = error.fate == "caught" and len(later) > 2 and not self.died
+        return many or any(self._is_new(step, error) for step in later)
 
-    def _is_new(self, step: Progress, error: Line, strict: bool) -> bool:
-        if step.at.time and error.clock:
-            age = seconds_between(error.clock, step.at.time)
-            if age < 0:
-                return False
-            if error.time or not strict:
-                return step.advances > 1 or age > 60
+    def _is_new(self, step: Step, error: Error) -> bool:
+        """After an error that would have ended its process, steps that were merely flushed do not count."""
+        is_deadly = error.fate == "likely_fatal"
+        if step.at.time and error.at.clock:
+            age = seconds_between(error.at.clock, step.at.time)
+            if age < 0 or error.at.time or not is_deadly:
+                return age >= 0 and (step.advances > 1 or age > _A_WHILE)
         if step.bar:  # a bar is never buffered, but is drawn once more as its process ends
             return step.advances > 2
-        return step.advances > (_BUFFERED_STEPS if strict and self.died else 1)
+        if not (is_deadly and self.died):
+            return step.advances > 1
+        # Where no process ended of an exception, none flushed its buffer: the traceback is a child's.
+        return step.advances > (_BUFFERED_STEPS if self.exited else _STEPS_AHEAD)
+
+
+def true_finishes(said: list[tuple[Line, int | None]], steps: Iterable[Step]) -> list[tuple[Line, int | None]]:
+    """Without those after which the same rank, or for a nameless one any rank, stamped further steps."""
+    times: dict[int | None, list[datetime]] = defaultdict(list)
+    for step in steps if said else ():
+        if step.at.time and not step.bar:
+            times[step.rank].append(step.at.time)
+    last = {rank: latest(stamps) for rank, stamps in times.items()}
+    last |= {None: latest(list(last.values()))} if last else {}
+    return [
+        (line, rank)
+        for line, rank in said
+        if not (line.time and rank in last and seconds_between(line.time, last[rank]) > SKEW)
+    ]

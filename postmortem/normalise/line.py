@@ -42,6 +42,8 @@ class Line:
     """The process or thread id in a PyTorch log header."""
     spliced: bool = False
     """Whether it begins in the middle of a PyTorch log record. Those are written whole, so that one was overwritten."""
+    zone: str = ""
+    """`Z` or an offset such as `+02:00`, where its time stamp has one."""
 
     def __reduce__(self) -> tuple[type["Line"], tuple[object, ...]]:
         """Several times quicker than the default, and workers send hundreds of thousands."""

@@ -35,10 +35,10 @@ def normalise(file: str, windows: list[Window], coverage: Coverage) -> Iterator[
     order, boxes = count(), RichBoxes()
     clock: datetime | None = None
     for number, physical in numbered:
-        for quote, (text, writer, time, level, logger), spliced in _records(physical, peeler):
+        for quote, (text, writer, time, level, logger, zone), spliced in _records(physical, peeler):
             clock = time or clock
             for plain in boxes.unbox(text) if text.startswith(("│", "╭", "╰")) else (_mend(text),):
-                yield Line(file, number, next(order), quote, plain, writer, time, clock, level, logger, spliced)
+                yield Line(file, number, next(order), quote, plain, writer, time, clock, level, logger, spliced, zone)
 
 
 def _within_limits(file: str, lines: Iterator[Numbered], coverage: Coverage) -> list[Numbered]:

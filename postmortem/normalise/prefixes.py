@@ -37,7 +37,7 @@ _KNOWN = (
     # pdsh, by address; host names are learnt, since `RuntimeError: ` has their shape
     r"(?P<host>\d{1,3}(?:\.\d{1,3}){3}):(?: |$)",
     # time stamps of loggers, kubectl, Docker and CloudWatch
-    rf"\[?(?P<time>\d{{4}}[-/]\d\d[-/]\d\d[T ]{_CLOCK})(?:[.,:]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?[:,]?[ \t]?",
+    rf"\[?(?P<time>\d{{4}}[-/]\d\d[-/]\d\d[T ]{_CLOCK})(?:[.,:]\d+)?(?P<zone>Z|[+-]\d\d:?\d\d)?\]?[:,]?[ \t]?",
     rf"(?P<time>\d\d/\d\d/\d{{4}} {_CLOCK}) ",
     rf"(?P<level>[IWE])(?:NFO|ARNING|RROR) (?P<time>\d\d-\d\d {_CLOCK}) \[?[\w./]+:\d+\] ?",
     # syslog and journalctl, dmesg -T, dmesg
@@ -47,6 +47,8 @@ _KNOWN = (
     r"\[ *\+?\d+\.\d{6}\] ",
     # the bars of an exception group's traceback
     r" +[|+] (?=\S|  )",
+    # the indentation of a paste
+    r"[ \t]+(?=\[rank\d+\]:)",
     # a Markdown quote, but not Python's prompt
     r">(?: |$)",
 )
@@ -62,6 +64,7 @@ class Peeled(NamedTuple):
     time: datetime | None = None
     level: str = ""
     logger: int | None = None
+    zone: str = ""
 
 
 _NOBODY = Writer()
@@ -89,8 +92,8 @@ class Peeler:
         if (layout := self._layout(line)) is None:
             return Peeled(line, _NOBODY)
         who, what = layout
-        text, time, level, logger = what(line)
-        return Peeled(text, _writer(*who(line)), parse_time(time) if time else None, level, _number(logger))
+        text, time, level, logger, zone = what(line)
+        return Peeled(text, _writer(*who(line)), parse_time(time) if time else None, level, _number(logger), zone)
 
     def _lay_out(self, line: str) -> tuple[_Cutter, _Cutter] | None:
         """What cuts out the writer's fields, and the others. An inner prefix overrides an outer one."""
@@ -100,9 +103,11 @@ class Peeler:
         position = 0
         while position < depth:
             layer = next(found for pattern in self._layers if (found := pattern.match(line, position)))
+            if layer.groupdict().get("time"):
+                places["zone"] = slice(0)  # a log shipper's zone is not that of the stamp inside
             places |= {name: slice(*layer.span(name)) for name, value in layer.groupdict().items() if value}
             position = layer.end()
-        who, what = itemgetter(*Writer._fields), itemgetter("text", "time", "level", "logger")
+        who, what = itemgetter(*Writer._fields), itemgetter("text", "time", "level", "logger", "zone")
         return itemgetter(*who(places)), itemgetter(*what(places))
 
 

@@ -1,7 +1,7 @@
 """Time stamps, many of which name no year."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import lru_cache
 
 NO_YEAR = 1904
@@ -32,6 +32,17 @@ def parse_time(stamp: str) -> datetime | None:
         return datetime(year, month, int(found["day"]), int(found["hour"]), int(found["minute"]), int(found["second"]))
     except ValueError:
         return None
+
+
+@lru_cache
+def utc_offset(zone: str) -> timedelta:
+    """
+    >>> utc_offset("Z"), utc_offset("-05:30").total_seconds()
+    (datetime.timedelta(0), -19800.0)
+    """
+    if zone == "Z":
+        return timedelta()
+    return timedelta(hours=int(zone[:3]), minutes=int(zone[0] + zone[-2:]))
 
 
 def near(time: datetime, reference: datetime) -> datetime:

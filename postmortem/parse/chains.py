@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from postmortem.normalise.line import Line
-from postmortem.parse.events import Fate, Link, Raised
-from postmortem.parse.frames import Frame
+from postmortem.parse.events import Raised
+from postmortem.parse.frames import Fate, Frame, Link
 from postmortem.parse.grammar import Sentence
 from postmortem.util import limits
 

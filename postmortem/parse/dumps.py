@@ -4,13 +4,14 @@ import io
 import json
 import pickle
 import re
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import PurePath
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 from postmortem.normalise.decode import decode
 from postmortem.normalise.line import Line, Writer
-from postmortem.parse.events import Operation, Recording
+from postmortem.parse.events import FlightRecorderDump, Operation, State
 from postmortem.parse.frames import Frame
 from postmortem.read.sources import Dump
 from postmortem.util import limits
@@ -18,6 +19,7 @@ from postmortem.util.errors import PostmortemError
 
 _WITH_FRAMES = 32
 """Stacks are most of a dump. Those of pending operations and of this many last ones are kept."""
+_STATES: dict[object, State] = {state: state for state in get_args(State)}
 _RANK_SUFFIX = re.compile(r"(?<!\d)(\d{1,6})(?:\.[a-z]\w*)*$")
 
 
@@ -26,7 +28,7 @@ class _PlainUnpickler(pickle.Unpickler):
         raise PostmortemError("a pickle that names a Python object, which no dump does")
 
 
-def read_dump(dump: Dump) -> Recording:
+def read_dump(dump: Dump) -> FlightRecorderDump:
     """Raises PostmortemError for a dump that is cut, malformed or unsafe."""
     if not (suffix := _RANK_SUFFIX.search(PurePath(dump.name).name)):
         raise PostmortemError("a Flight Recorder dump whose name does not end in its rank")
@@ -39,12 +41,12 @@ def read_dump(dump: Dump) -> Recording:
         raise PostmortemError("a Flight Recorder dump that is cut short or damaged") from error
 
 
-def _recording(name: str, rank: int, content: dict[str, Any]) -> Recording:
+def _recording(name: str, rank: int, content: dict[str, Any]) -> FlightRecorderDump:
     entries = content.get("entries") or []
     gloo = any(entry["profiling_name"].startswith("gloo") for entry in entries[-1:])
     operations = [_operation(entry, is_recent=len(entries) - n <= _WITH_FRAMES) for n, entry in enumerate(entries)]
     groups = {
-        _plain(group or "0"): (_plain(config.get("desc", "")), members)
+        _plain(group or "0"): (_plain(config.get("desc", "")).replace("undefined", ""), members)
         for group, config in (content.get("pg_config") or {}).items()
         if (members := _members(config["ranks"]))
     }
@@ -53,16 +55,24 @@ def _recording(name: str, rank: int, content: dict[str, Any]) -> Recording:
     names = {_plain(number): group for number, group in by_id.items()}
     status = content.get("pg_status") or {}
     completed = {number: int(counters["last_completed_collective"]) for number, counters in status.items()}
-    idle = bool(status) and all(int(status[n]["last_enqueued_collective"]) <= done for n, done in completed.items())
+    idle = bool(status) and all(int(status[n]["last_enqueued_collective"]) == done for n, done in completed.items())
     summary = f"Flight Recorder dump of rank {rank}"
-    return Recording(
+    return FlightRecorderDump(
         at=Line(name, None, 0, summary, summary, Writer(rank=rank)),
         gloo=gloo,
         groups=groups,
+        local_ids={group: int(number) for number, group in names.items() if number.isdecimal()},
         operations=operations,
-        completed={names[number]: done for number, done in completed.items() if number in names},
+        completed=_completed({names[n]: done for n, done in completed.items() if n in names}, operations),
         idle=idle,
     )
+
+
+def _completed(counters: dict[str, int], operations: list[Operation]) -> dict[str, int]:
+    """A group's counter follows its sends and receives too, which are numbered apart. Then only the entries tell."""
+    mixed = dict.fromkeys({operation.group for operation in operations if operation.p2p}, -1)
+    done = (op for op in operations if op.group in mixed and op.done and not op.p2p) if mixed else ()
+    return counters | mixed | {operation.group: operation.seq for operation in done}
 
 
 def _operation(entry: dict[str, Any], *, is_recent: bool) -> Operation:
@@ -71,12 +81,12 @@ def _operation(entry: dict[str, Any], *, is_recent: bool) -> Operation:
     group = entry["process_group"][0] if "process_group" in entry else entry.get("pg_id", 0)
     seq = entry.get("p2p_seq_id" if p2p else "collective_seq_id", entry.get("seq_id", 0))
     # Gloo never moves an entry's state, but retires it.
-    done = entry.get("state") == "completed" or (gloo and bool(entry.get("retired")))
+    state = "completed" if gloo and entry.get("retired") else _STATES.get(entry.get("state"), "scheduled")
     created = entry.get("time_created_ns") or 1000 * entry.get("time_created_us", 0)
     sizes = _sizes(*map(tuple, entry.get("input_sizes", ())))
     dtypes = _plain(" ".join(entry.get("input_dtypes", ())))
-    frames = entry.get("frames") if is_recent or not done else None
-    return Operation(_plain(group), int(seq), op, sizes, dtypes, p2p, done, int(created), frames)
+    frames = entry.get("frames") if is_recent or state != "completed" else None
+    return Operation(_plain(group), int(seq), op, sizes, dtypes, p2p, state, int(created), frames)
 
 
 @lru_cache(maxsize=4096)
@@ -109,3 +119,19 @@ def frames_of(operation: Operation) -> tuple[Frame, ...]:
         return tuple(Frame(_plain(f["filename"]), int(f["line"]), _plain(f["name"])) for f in operation.frames[::-1])
     except (TypeError, KeyError, ValueError):
         return ()
+
+
+def quote_entry(dump: Line, operation: Operation) -> Line:
+    """A dump has no lines, so a citation spells out one of its entries."""
+    tensors = f" on {operation.sizes} {operation.dtypes}".rstrip() if operation.sizes != "[]" else ""
+    return _quote(dump, f"{operation.op} #{operation.seq} of group {operation.group}{tensors} is {operation.state}")
+
+
+def quote_idleness(dump: FlightRecorderDump) -> Line:
+    last = "".join(f" after {op.op} #{op.seq} of group {op.group}" for op in dump.operations[-1:])
+    return _quote(dump.at, f"nothing is pending{last}")
+
+
+def _quote(dump: Line, fact: str) -> Line:
+    text = f"rank {dump.writer.rank}: {fact}"
+    return replace(dump, quote=text, text=text)

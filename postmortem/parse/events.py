@@ -1,7 +1,6 @@
 """What a log can say. An event states a fact; it judges nothing."""
 
 import re
-from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
@@ -12,7 +11,7 @@ from typing_extensions import dataclass_transform
 
 from postmortem.normalise.line import Line
 from postmortem.normalise.times import parse_time
-from postmortem.parse.frames import Frame
+from postmortem.parse.frames import Fate, Frame, Link
 from postmortem.util import limits
 
 # The numbers are Linux's, where the jobs ran, whichever system reads their logs.
@@ -98,6 +97,8 @@ class Tag(Value):
     """The group's name, the same on all members."""
     number: int | None = None
     """From `[PG 1 Rank 0]`: the name in PyTorch 2.4, but a count of this process's groups in 2.3."""
+    local_id: int | None = None
+    """`PG ID`: a count of this process's groups. The groups of one dimension of a mesh share it."""
     description: str | None = None
 
 
@@ -119,11 +120,15 @@ class Timeout(WatchdogEvent):
 
     work: Work | None = None
     ran_for_ms: int | None = None
+    is_echo: bool = False
+    """Whether it is the watchdog's last word, which repeats a timeout behind the tag of its group."""
 
 
 class Counters(WatchdogEvent):
     seq: int
     enqueued: Counter
+    started: Counter = None
+    """-1 unless timing is on."""
     completed: Counter
 
 
@@ -131,6 +136,7 @@ class DumpSignal(WatchdogEvent):
     """Some rank timed out. The counters are the default group's, whichever group hung."""
 
     enqueued: Counter = None
+    started: Counter = None
     completed: Counter = None
 
 
@@ -225,6 +231,15 @@ class UniqueIdWait(Event):
     group_rank: Rank
     key: str
     timed_out: bool = False
+
+
+class StoreBarrierTimeout(Event):
+    """This rank came to the barrier that ends a group's start-up, and not all others did."""
+
+    group_rank: Rank
+    barrier_key: str
+    size: Rank
+    joined: Rank
 
 
 class WorldSize(Event):
@@ -327,32 +342,6 @@ class OomKill(KernelEvent):
 # Python
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
-    """One exception of a chain."""
-
-    kind: str
-    message: str
-    lines: tuple[Line, ...]
-    frames: tuple[Frame, ...]
-    """From the outermost to the innermost."""
-    incidental: bool = False
-    """Whether it merely happened during the handling of the one before."""
-
-    @property
-    def text(self) -> str:
-        return f"{self.kind}: {self.message}" if self.message else self.kind
-
-    @property
-    def headline(self) -> str:
-        """The text without the lines that follow its first."""
-        rest = " ".join(line.text.strip() for line in self.lines[1:])
-        return self.text.removesuffix(rest).rstrip(": ") if rest != self.message else self.text
-
-
-Fate = Literal["fatal", "likely_fatal", "caught", "ignored"]
-
-
 class Raised(Event):
     links: SkipValidation[tuple[Link, ...]]
     """The origin first, then what wrapped or followed it."""
@@ -426,7 +415,18 @@ class LastWords(Event):
     """A writer's last ordinary line."""
 
 
+class OtherOutput(Event):
+    """The last line of a writer whose lines gave no event."""
+
+
+class CutTimeout(Event):
+    """A writer's last line, which begins as the watchdog's timeout does, and breaks off."""
+
+
 # Flight Recorder
+
+
+State = Literal["scheduled", "started", "completed"]
 
 
 class Operation(NamedTuple):
@@ -436,18 +436,24 @@ class Operation(NamedTuple):
     sizes: str
     dtypes: str
     p2p: bool
-    done: bool
+    state: State
     created_ns: int
     frames: Any
     """As the dump holds them; `dumps.frames_of` reads them."""
 
+    @property
+    def done(self) -> bool:
+        return self.state == "completed"
 
-class Recording(Event):
+
+class FlightRecorderDump(Event):
     """One rank's dump."""
 
     gloo: bool
     groups: SkipValidation[dict[str, tuple[str, tuple[int, ...]]]]
     """Each group's description and global ranks, by name."""
+    local_ids: SkipValidation[dict[str, int]]
+    """Each group's number within this process, by name."""
     operations: SkipValidation[list[Operation]]
     """In the order issued."""
     completed: SkipValidation[dict[str, int]]
@@ -471,5 +477,5 @@ EVENTS: dict[str, type[Event]] = {
     snake_case(name): value
     for name, value in dict(globals()).items()
     if isinstance(value, type) and issubclass(value, Event)
-}
+} | {"recording": FlightRecorderDump}
 """By the name that grammars and causes use."""

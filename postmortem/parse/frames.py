@@ -1,8 +1,9 @@
-"""Stack frames, and which of them are the user's own."""
+"""Stack frames, which of them are the user's own, and the exceptions that carry them."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from postmortem.normalise.line import Line
 
@@ -35,6 +36,32 @@ class Frame:
             + (f":{self.number}" if self.number else "")
             + (f" ({self.function})" if self.function not in ("", "<module>") else "")
         )
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """One exception of a chain."""
+
+    kind: str
+    message: str
+    lines: tuple[Line, ...]
+    frames: tuple[Frame, ...]
+    """From the outermost to the innermost."""
+    incidental: bool = False
+    """Whether it merely happened during the handling of the one before."""
+
+    @property
+    def text(self) -> str:
+        return f"{self.kind}: {self.message}" if self.message else self.kind
+
+    @property
+    def headline(self) -> str:
+        """The text without the lines that follow its first."""
+        rest = " ".join(line.text.strip() for line in self.lines[1:])
+        return self.text.removesuffix(rest).rstrip(": ") if rest != self.message else self.text
+
+
+Fate = Literal["fatal", "likely_fatal", "caught", "ignored"]
 
 
 def own_frame(frames: Sequence[Frame]) -> Frame | None:

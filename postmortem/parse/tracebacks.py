@@ -4,8 +4,8 @@ import re
 
 from postmortem.normalise.line import Line, Writer
 from postmortem.parse.chains import Chain, frame_of
-from postmortem.parse.events import Event, Fate
-from postmortem.parse.frames import Frame
+from postmortem.parse.events import Event
+from postmortem.parse.frames import Fate, Frame
 from postmortem.parse.grammar import Sentence, grammar
 from postmortem.parse.threads import PY_SPY_PROCESS, ThreadDump
 from postmortem.scan.literals import Literal

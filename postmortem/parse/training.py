@@ -58,6 +58,10 @@ _FINISHED = re.compile(
     r"|^Job '[\w-]+' succeeded|Final validation metrics"  # Ray and verl
     r"|(?:^|\] )Training time (?:\d+ days?, )?\d+:\d\d:\d\d$"  # torchvision's reference scripts, and their many heirs
 )
+_PART_FINISHED = re.compile(
+    r"(?i)\b(?:epoch|fold|round|trial)\W{0,3}\d[\d/]*\W{0,4}(?:training|finished|done)\b"
+    r"|\b(?:training|finished|completed?|done)\W{1,3}(?:(?:of|on|for) )?(?:epoch|fold|round|trial)\W{0,3}\d"
+)
 _CODE = re.compile(r"\s*(?:\+ )?(?:print\w*\(|log\w*[.(]|echo |def |# )")
 # torchtitan states its parallel degrees, and not their product. Expert parallelism reuses the same ranks.
 _MESH = re.compile(r"\b(?:pp|dp_replicate|dp_shard|cp|tp)=(\d{1,6})")
@@ -77,7 +81,7 @@ def read_fact(line: Line) -> Event | None:
         return None
     if 1 < (size := _world_size(text)) < limits.RANKS:
         return WorldSize(at=line, size=size)
-    if _FINISHED.search(text):
+    if _FINISHED.search(text) and not _PART_FINISHED.search(text):
         return Finished(at=line, rank=said_rank(line))
     if saved := _CHECKPOINT.search(text):
         return Checkpoint(at=line, path=saved[1].rstrip("."))

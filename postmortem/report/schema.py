@@ -1,12 +1,12 @@
 """The report. Its fields are a public interface: new ones get a default, and none is removed or renamed."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, model_serializer
 
 from postmortem.knowledge.cause import Action, Category
-from postmortem.rules.findings import Confidence
+from postmortem.rules.doubts import Confidence
 
 State = Literal["failed", "suspect", "waiting", "lost-peer", "ended", "silent", "no-log", "finished", "running"]
 
@@ -97,7 +97,7 @@ class Outline(Model):
 
 
 class Contributing(Model):
-    """A fault that is worth mending, though it did not end the job."""
+    """A fault that is worth fixing, though it did not end the job."""
 
     cause: str
     summary: str
@@ -125,10 +125,16 @@ class Group(Model):
     name: str | None
     description: str | None
     members: list[int]
+    """The ranks that the logs put into it."""
     members_stated: bool
+    """Whether those are known to be all."""
     operation: str
     waiting: list[int]
     absent: list[int]
+    queued: list[int] = []
+    """Of the waiting, those that are held up in an earlier call of another group."""
+    suspected: list[int] = []
+    """The stragglers that it seems to wait for, though the logs do not put them into it."""
 
 
 class Moment(Model):
@@ -151,6 +157,23 @@ class Inputs(Model):
     missing_hosts: list[str] = []
 
 
+class Doubt(Model):
+    ceiling: Confidence
+    """The most that a verdict with this doubt may claim."""
+    reason: str
+
+
+class Candidate(Model):
+    """A cause that the logs show."""
+
+    cause: str
+    title: str
+    evidence: Citation
+    doubts: list[Doubt]
+    lost_because: str | None
+    """None for the verdict's."""
+
+
 class Report(Model):
     schema_version: int = 1
     job: Job
@@ -164,3 +187,12 @@ class Report(Model):
     groups: list[Group] = []
     timeline: list[Moment] = []
     inputs: Inputs = Inputs.model_construct()
+    candidates: list[Candidate] | None = None
+    """The verdict's first. Only on request, and otherwise left out of the JSON."""
+
+    @model_serializer(mode="wrap")
+    def _without_unasked(self, serialize: SerializerFunctionWrapHandler) -> Any:
+        content = serialize(self)
+        if self.candidates is None:
+            content.pop("candidates", None)
+        return content

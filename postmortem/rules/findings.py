@@ -1,76 +1,115 @@
-"""What comparing the ranks can show. Causes match findings as they match events."""
+"""What the rules can find. Causes match findings as they match events; knowledge/fields.py lists what they see."""
 
 from dataclasses import dataclass
 from typing import Literal
 
+from postmortem.model.attempt import Copy
+from postmortem.model.group import Group
+from postmortem.model.wait import Wait
 from postmortem.normalise.line import Line
-from postmortem.parse.events import snake_case
+from postmortem.parse.frames import Frame
+from postmortem.parse.vocabulary import StopReason
+from postmortem.rules.finding import Finding, Tier
 
-Confidence = Literal["low", "medium", "high"]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Finding:
-    evidence: tuple[Line, ...]
-    """The most telling first."""
-    ranks: tuple[int, ...] = ()
-    """The global ranks at fault."""
-    hosts: tuple[str, ...] = ()
-    """The hosts at fault, where the ranks do not already say."""
-    confidence: Confidence = "high"
-    reasoning: tuple[str, ...] = ()
-    site: str | None = None
+Doing = Literal["unknown", "busy", "finished", "behind", "late", "kernel"]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Straggler(Finding):
+class _OfWaiting(Finding):
+    compared = True
+
+    @property
+    def tier(self) -> Tier:
+        return Tier.WAITING
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Straggler(_OfWaiting):
     """Ranks that others wait for, and that wait for nobody."""
 
-    op: str
-    waiters: str
-    doing: Literal["unknown", "busy", "finished", "behind", "late"] = "unknown"
+    missed: tuple[Group, ...] = ()
+    """The groups that wait in the first call that they missed."""
+    waiters: frozenset[int]
+    doing: Doing = "unknown"
+    in_setup: bool = False
+    """Whether what they missed is NCCL's set-up of a communicator."""
     activity: str | None = None
     """The label of the progress bar that the straggler was still drawing."""
     whole_host: bool = False
+    also_silent: frozenset[int] = frozenset()
+    """Ranks that printed no timeout either, but that something clears."""
+    stack: Frame | None = None
+    stack_is_nameless: bool = False
+
+    is_absence = True
 
 
-@dataclass(frozen=True, kw_only=True)
-class Divergence(Finding):
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Side:
+    """The members that made one of the differing calls."""
+
+    ranks: tuple[int, ...]
+    op: str
+    at: Line
+    seq: int | None = None
+    size: int | str | None = None
+    dtype: str | None = None
+    site: Frame | None = None
+
+
+Aspect = Literal["op", "size", "dtype", "sequence", "site"]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Divergence(_OfWaiting):
     """Members of one group disagree about one collective."""
 
-    aspect: Literal["op", "size", "dtype", "sequence"]
-    sides: str
+    aspect: Aspect
+    sides: tuple[Side, ...]
+    """The odd ones first."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Deadlock(Finding):
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Deadlock(_OfWaiting):
     """Ranks wait for one another in different groups, or in transfers that have no other end."""
 
-    members: str
+    members: frozenset[int]
+    groups: tuple[Group, ...] = ()
+    off_path: Wait | None = None
+    """The call that the culprit alone made, or alone left out."""
     direction: str | None = None
     """`send` or `recv`, if that is what they all wait in."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Hang(Finding):
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Hang(_OfWaiting):
     """A collective timed out, and no rank stands out."""
 
-    op: str
-    waiters: str
-    first_collective: bool
-    everyone: bool
+    groups: tuple[Group, ...] = ()
+    """Those that wait in the earliest call."""
+    first_collective: bool = False
+    everyone: bool = False
     """Whether every member is known to have entered it."""
+    one_group: bool = False
+    """Whether a single subgroup stalled first, and all other ranks wait behind it."""
+    unknown: frozenset[int] = frozenset()
+    """The ranks that it may wait for, of which too little is known to suspect them."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class StalledSetup(Finding):
+@dataclass(frozen=True, kw_only=True, eq=False)
+class StalledSetup(_OfWaiting):
     """Ranks began to set up a communicator, and none finished."""
 
-    waiters: str
     until_time_limit: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
+class MissingAtStart(Finding):
+    """Ranks never came to the barrier that ends the start-up."""
+
+    compared = True
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Death(Finding):
     """A process ended with no error of its own, and not because its launcher told it to."""
 
@@ -79,48 +118,68 @@ class Death(Finding):
     missed: bool
     """Whether it went alone, where its errors would have shown, and other ranks lost their connections to it."""
 
+    breaks_connections = True
 
-@dataclass(frozen=True, kw_only=True)
+    @property
+    def tier(self) -> Tier:
+        return Tier.FATAL_FAULT if self.signal or self.missed else Tier.STOPPED
+
+    @property
+    def is_sudden(self) -> bool:
+        return self.signal not in (None, "SIGABRT")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class LostPeer(Finding):
     """Connections broke, and the logs do not show why."""
 
     peer: str | None
     """The peer that most hosts name, if they agree."""
 
+    compared = True
+    is_absence = True
+    breaks_connections = True
 
-@dataclass(frozen=True, kw_only=True)
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Stop(Finding):
     """The job was stopped from outside."""
 
     reason: str
     """SLURM's words, such as TIME LIMIT or PREEMPTION; CANCELLED; or the signal that the launcher got."""
-    silence: str | None = None
-    """How long the job had made no progress by then, if that was far longer than its pace."""
-    stalled: bool = False
+    silence: float | None = None
+    """Seconds for which the job had made no progress by then, if that was far longer than its pace."""
+
+    from_outside = True
+
+    @property
+    def tier(self) -> Tier:
+        """A failed node is a fault of its own, which breaks connections and leaves ranks waiting."""
+        return Tier.VAGUE_FAULT if self.reason == StopReason.NODE_FAILURE else Tier.STOPPED
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class GpuFault(Finding):
     """An Xid in a kernel log, on a GPU and at a time that fit this job."""
 
     code: int
     bus_id: str
 
+    from_outside = True
 
-@dataclass(frozen=True, kw_only=True)
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class MemoryKill(Finding):
     """The kernel's OOM killer struck this job."""
 
     name: str | None
 
+    from_outside = True
 
-@dataclass(frozen=True, kw_only=True)
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class CorruptCopy(Finding):
     """Tensors change their values when they move between devices."""
 
-    bad: str
-    good: str | None
-
-
-FINDINGS: dict[str, type[Finding]] = {snake_case(kind.__name__): kind for kind in Finding.__subclasses__()}
-"""By the name that causes use."""
+    bad: tuple[Copy, ...]
+    good: tuple[Copy, ...]

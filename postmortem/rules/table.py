@@ -1,56 +1,55 @@
-"""Run every inference on each attempt of a job."""
+"""All rules, in order."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 
-from postmortem.model.build import Scene, set_scene
-from postmortem.model.jobs.attempts import split_attempts
-from postmortem.model.jobs.split import Job
-from postmortem.model.logfile import Events
-from postmortem.model.outcome import Recovery
-from postmortem.model.sources import kernel
-from postmortem.parse.events import Event, KernelEvent, TensorCopy
-from postmortem.rules import death as endings
-from postmortem.rules import divergence as alignment
-from postmortem.rules.corrupt_copy import corrupt_copies
-from postmortem.rules.findings import Finding
+from postmortem.model.attempt import Attempt
+from postmortem.rules.corrupt_copy import corrupt_copy
+from postmortem.rules.deadlock import deadlock
+from postmortem.rules.death import deaths
+from postmortem.rules.finding import Finding
+from postmortem.rules.hang import hang
+from postmortem.rules.kernel_fault import kernel_faults
+from postmortem.rules.latecomer import latecomer
+from postmortem.rules.left_early import left_early
+from postmortem.rules.lost_peer import lost_peer
+from postmortem.rules.mismatch import mismatch
+from postmortem.rules.mismatch_in_tracebacks import mismatch_in_tracebacks
+from postmortem.rules.missing_at_start import missing_at_start
+from postmortem.rules.one_way import one_way
+from postmortem.rules.out_of_step import out_of_step
 from postmortem.rules.stalled_setup import stalled_setup
-from postmortem.rules.straggler import explain_waiting
+from postmortem.rules.stop import stops
+from postmortem.rules.straggler import straggler
+from postmortem.rules.stuck_gpu import stuck_gpu
+
+Rule = Callable[[Attempt], Iterable[Finding]]
+
+RULES: dict[str, tuple[Rule, ...]] = {
+    "what the kernel saw": (kernel_faults,),
+    "whether copies are intact": (corrupt_copy,),
+    "who died": (deaths,),
+    "who was missing at the start": (missing_at_start,),
+    "why ranks waited": (
+        mismatch,
+        mismatch_in_tracebacks,
+        stuck_gpu,
+        deadlock,
+        straggler,
+        latecomer,
+        out_of_step,
+        one_way,
+        hang,
+        stalled_setup,
+    ),
+    "who stopped the job": (stops,),
+    "why connections broke": (left_early, lost_peer),
+}
+"""Each question is answered by the first of its rules that finds anything."""
 
 
-@dataclass(frozen=True)
-class Attempt:
-    scene: Scene
-    recovery: Recovery
-    findings: list[Finding]
-    kernel_events: list[Event]
-    """What the kernel logs say of this attempt's time and hosts."""
-
-
-def investigate(job: Job) -> list[Attempt]:
-    """The job's attempts, oldest first."""
-    attempts: list[Attempt] = []
-    kernel_events = [event for log in job.kernel_logs for event in log.events.all]
-    ending = [job.account.as_transcript(job.transcripts)] if job.account else []
-    for events in split_attempts([*job.transcripts, *ending]):
-        attempts.append(_investigate(events, kernel_events, attempts[-1].scene.roster.world_size if attempts else None))
-    return attempts
-
-
-def _investigate(events: Events, kernel_events: list[Event], world_size: int | None) -> Attempt:
-    scene = set_scene(events, world_size)
-    kernel_events = kernel.relevant(scene, [*kernel_events, *events.of(KernelEvent)])
-    divergence = (
-        alignment.divergence_in_fingerprints(events, scene.roster)
-        or scene.recordings.divergence()
-        or alignment.divergence_in_timeouts(scene.groups)
-        or alignment.divergence_in_tracebacks(scene.groups)
-    )
-    findings = [
-        *kernel.kernel_faults(scene, kernel_events),
-        corrupt_copies(events.of(TensorCopy)),
-        *endings.deaths(scene),
-        divergence or explain_waiting(scene) or stalled_setup(scene),
-        *endings.stops(scene),
-        endings.broken_connections(scene),
-    ]
-    return Attempt(scene, Recovery(scene), [finding for finding in findings if finding], kernel_events)
+def apply_rules(attempt: Attempt) -> list[Finding]:
+    findings: list[Finding] = []
+    for rules in RULES.values():
+        answers = (list(rule(attempt)) for rule in rules)
+        findings += next(filter(None, answers), [])
+    return findings

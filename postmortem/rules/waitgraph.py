@@ -1,82 +1,84 @@
-"""Who waits for whom, across groups. The graph's sinks are the suspects, and a cycle is a deadlock."""
+"""Who waits for whom, across groups."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import takewhile
 
-from postmortem.model.groups import Group
-from postmortem.util.ranges import name_ranks
+from postmortem.model.attempt import Attempt
+from postmortem.model.group import Group
+from postmortem.model.wait import Wait
+from postmortem.normalise.line import Line
+from postmortem.normalise.times import seconds_between
+from postmortem.parse.frames import Frame
 
-_LONGEST_CHAIN = 5
-
-
-def sinks(groups: Iterable[Group], victims: Collection[int]) -> set[int]:
-    """The ranks that some group waits for, and that are themselves waiting for nobody."""
-    return {rank for group in groups for rank in group.absent if rank not in victims}
-
-
-def cycle(groups: list[Group]) -> list[Group]:
-    """Groups of which each waits for a member that waits in the next. Only stated members count."""
-    known = [group for group in groups if group.certain and not any(wait.is_point_to_point for wait in group.waits)]
-    waiting_in: dict[int, list[Group]] = defaultdict(list)
-    for group in known:
-        for wait in group.waits:
-            waiting_in[wait.rank].append(group)
-    edges = {group: [other for rank in sorted(group.absent) for other in waiting_in[rank]] for group in known}
-
-    # Drop the groups that lead nowhere until none is left to drop. From any that remains, every path ends in a cycle.
-    while dead_ends := [group for group, targets in edges.items() if not any(target in edges for target in targets)]:
-        for group in dead_ends:
-            del edges[group]
-    path: list[Group] = []
-    current = next(iter(edges), None)
-    while current is not None and current not in path:
-        path.append(current)
-        current = next(target for target in edges[current] if target in edges)
-    return path[path.index(current) :] if current else []
+_LATE = 30
+"""Seconds between two ranks' entries into one collective that are worth a mention."""
 
 
-def layers(groups: list[Group], suspects: set[int]) -> list[list[Group]]:
-    """The groups that wait for the suspects, then those that wait for their waiters, and so on."""
-    found: list[list[Group]] = []
-    awaited, left = set(suspects), list(groups)
-    while left and len(found) < _LONGEST_CHAIN:
-        touching = [group for group in left if not group.absent.isdisjoint(awaited)]
-        # A group that also lacks ranks which wait elsewhere stands further down the chain.
-        layer = [group for group in touching if group.absent <= awaited] or touching
-        if not layer:
-            break
-        layer = layer if found else _innermost(layer, groups)
-        found.append(layer)
-        awaited |= {wait.rank for group in layer for wait in group.waits}
-        left = [group for group in left if group not in layer]
+def awaited(attempt: Attempt) -> set[int]:
+    """The ranks that some group may wait for, and that wait for nobody."""
+    waiting = {rank.number for rank in attempt.ranks.values() if rank.seems_to_wait}
+    found = {rank for group in attempt.stalled for rank in group.likely_absent} - waiting
+    idle = set(attempt.world) - waiting
+    if 2 * len(idle) <= len(attempt.world):  # else the job was ended before most groups could time out
+        open_ = [group for group in attempt.stalled if group.size is None]
+        found |= {rank for group in open_ if len(group.members) > 1 for rank in _beyond(group, idle)}
+        lone = [group for group in attempt.stalled if len(group.members) == 1]
+        found |= {rank for rank in idle - found if any(group.may_hold(rank) for group in lone)}
     return found
 
 
-def _innermost(layer: list[Group], groups: list[Group]) -> list[Group]:
-    """A suspect is missed in all its groups, but stalled one first: the one whose waiters others wait for in turn."""
-    awaited = {rank for group in groups for rank in group.absent}
-    collective = [group for group in layer if not group.waits[0].is_point_to_point] or layer
-    return [group for group in collective if any(wait.rank in awaited for wait in group.waits)] or collective
+def _beyond(group: Group, idle: set[int]) -> Iterable[int]:
+    """The idle ranks with which its shape may go on."""
+    if group.shape is None or not (shape := group.shape.value):
+        return filter(group.may_hold, idle)
+    return takewhile(
+        idle.__contains__, range(shape[-1] + shape.step, shape[-1] + shape.step * (len(idle) + 1), shape.step)
+    )
 
 
-def describe_chain(chain: list[list[Group]], suspects: set[int]) -> list[str]:
-    """A sentence for each layer, from the outermost victims to the suspects."""
-    sentences = []
-    for layer in reversed(chain):
-        waits = [wait for group in layer for wait in group.waits]
-        waiters = {wait.rank for wait in waits}
-        awaited = {rank for group in layer for rank in group.absent} - waiters
-        awaited = awaited & suspects if layer is chain[0] else awaited
-        verb = "waits" if len(waiters) == 1 else "wait"
-        sentences.append(
-            f"{name_ranks(waiters).capitalize()} {verb} in {describe_waits(layer)} for {name_ranks(awaited)}."
-        )
-    return sentences
+def earliest_groups(attempt: Attempt) -> list[Group]:
+    """The group that stalled first, and its siblings."""
+    return [group for group in attempt.stalled if group.dimension == attempt.stalled[0].dimension]
 
 
-def describe_waits(groups: list[Group]) -> str:
-    """Such as `ALLREDUCE #808 (mesh_tp)`."""
-    labels = list(dict.fromkeys(wait.label for group in groups for wait in group.waits))
-    titles = {group.title for group in groups}
-    title = f" ({titles.pop()})" if len(titles) == 1 and "" not in titles else ""
-    return (" or ".join(labels) if len(labels) <= 2 else f"{labels[0]} and other operations") + title
+def first_missed(attempt: Attempt, suspects: Collection[int]) -> tuple[Group, ...]:
+    """A suspect is missed in all its groups. These wait in the first call that it missed."""
+    suspects = set(suspects)
+    some = sorted(suspects)[:64]
+
+    def may_miss(group: Group) -> bool:
+        if not suspects.isdisjoint(group.likely_absent):
+            return True
+        return group.shape is None and any(map(group.may_hold, some))
+
+    missing = list(filter(may_miss, attempt.stalled))
+    missing = missing or [group for group in attempt.stalled if any(map(group.may_hold, some))] or attempt.stalled
+    return tuple(group for group in missing if group.dimension == missing[0].dimension)
+
+
+def blockers(group: Group, attempt: Attempt) -> frozenset[int]:
+    """The known members that have not got to a group's call: absent, or still in an earlier one."""
+    return group.absent | {wait.rank for wait in group.waits if not attempt.is_earliest(wait)}
+
+
+def first_lines(groups: Iterable[Group]) -> tuple[Line, ...]:
+    """The first timeout, and another that says something else: a later entry, or another operation."""
+    waits = [wait for group in groups for wait in group.waits]
+    waits.sort(key=lambda wait: (wait.op is None, wait.source == "dump", wait.rank))
+    other = next((wait for wait in waits if (wait.op, wait.seq) != (waits[0].op, waits[0].seq)), None)
+    return tuple(dict.fromkeys(wait.at for wait in (first_and_last(waits) or (waits[0], other)) if wait))
+
+
+def first_and_last(waits: list[Wait]) -> tuple[Wait, Wait] | None:
+    """The first and the last to enter the first wait's call, if they lie far apart."""
+    timed = [(wait.since, wait) for wait in waits if wait.since and (wait.op, wait.seq) == (waits[0].op, waits[0].seq)]
+    offsets = sorted(((seconds_between(timed[0][0], since), wait) for since, wait in timed), key=lambda pair: pair[0])
+    return (offsets[0][1], offsets[-1][1]) if offsets and offsets[-1][0] - offsets[0][0] > _LATE else None
+
+
+def first_site(groups: Iterable[Group]) -> Frame | None:
+    return next((wait.site for group in groups for wait in group.waits if wait.site), None)
+
+
+def waiters_of(groups: Iterable[Group]) -> frozenset[int]:
+    return frozenset(wait.rank for group in groups for wait in group.waits)

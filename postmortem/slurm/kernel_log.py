@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from postmortem.model.jobs.slurm_job import Account
+from postmortem.model.jobs.slurm_job import SlurmJob
 from postmortem.normalise.prefixes import Peeler
 from postmortem.normalise.times import seconds_between
 from postmortem.slurm.records import SEARCH_PATH
@@ -15,7 +15,7 @@ from postmortem.slurm.records import SEARCH_PATH
 _MOST_LINES = 200
 
 
-def during(account: Account, source: str) -> str:
+def during(account: SlurmJob, source: str) -> str:
     """`source` is `dmesg`, or a syslog file. Other users' OOM kills are none of this job's business."""
     wanted = re.compile(rf"Xid \(|oom-kill:.*/job_{account.id}[/,]")
     if source == "dmesg":
@@ -26,7 +26,7 @@ def during(account: Account, source: str) -> str:
         return _in_span(filter(wanted.search, file), account)
 
 
-def _in_span(lines: Iterable[str], account: Account) -> str:
+def _in_span(lines: Iterable[str], account: SlurmJob) -> str:
     start, peeler = account.started or datetime.now() - timedelta(hours=1), Peeler()
     timed = ((peeler.peel(line.rstrip()).time, line.rstrip()) for line in lines)
     return "\n".join([line for time, line in timed if time and seconds_between(start, time) >= 0][:_MOST_LINES])

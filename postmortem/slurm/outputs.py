@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from postmortem.model.jobs.slurm_job import Account
+from postmortem.model.jobs.slurm_job import SlurmJob
 from postmortem.slurm.records import Record, ask_slurm
 from postmortem.util.errors import PostmortemError
 
@@ -17,13 +17,13 @@ _LOG_NAME = re.compile(r"(?!.*\.postmortem\.).*\.(?:out|err|log|txt|[oe]\d+)$")
 _JUST_NOW = 120
 
 
-def locate(job: str) -> tuple[list[Path], Account]:
+def locate(job: str) -> tuple[list[Path], SlurmJob]:
     """The logs of any job, and SLURM's account of it as far as it has one."""
     if not re.fullmatch(r"\d+(_\d+)?", job):
         raise PostmortemError(f"{job!r} is no SLURM job id; name the files or folder that hold its logs")
     array, _, task = job.partition("_")
     known = ask_slurm(job)
-    record = known or Record(Account(job), symbols={"A": array, "a": task} if task else {"j": job, "A": job, "a": "-"})
+    record = known or Record(SlurmJob(job), symbols={"A": array, "a": task} if task else {"j": job, "A": job, "a": "-"})
     if not (files := output_files(record)):
         who = "SLURM knows the job, but" if known else "neither scontrol nor sacct knows it, and"
         raise PostmortemError(f"no logs of job {job}: {who} no file in {record.work_dir} has its id; name the files")

@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from postmortem.model.jobs.slurm_job import Account
+from postmortem.model.jobs.slurm_job import SlurmJob
 from postmortem.normalise.times import parse_time
 from postmortem.util.hostlists import expand
 
@@ -26,7 +26,7 @@ _SACCT_FIELDS = {
 
 @dataclass(frozen=True)
 class Record:
-    account: Account
+    account: SlurmJob
     work_dir: str = "."
     outputs: tuple[str, ...] = ()
     """Patterns for its stdout and stderr; none if they are the defaults or unknown."""
@@ -109,7 +109,7 @@ def _record(fields: Mapping[str, str]) -> Record:
     gpus = re.search(r"gres/gpu=(\d+)", fields.get("AllocTRES") or fields.get("TRES", ""))
     user = fields.get("UserId", "").partition("(")[0]
     nodes = fields.get("NodeList", "")
-    account = Account(
+    account = SlurmJob(
         id=fields["JobId"],
         state=state if state in _FINAL_STATES else _STATE_BY_REASON.get(fields.get("Reason", "")),
         exit_code=next(filter(None, (int(code[1]) or -int(code[2]) for code in codes if code)), 0),

@@ -1,4 +1,4 @@
-"""SLURM's compact lists of hosts."""
+"""Names of hosts, and SLURM's compact lists of them."""
 
 import re
 from itertools import islice, product
@@ -22,3 +22,8 @@ def expand(hostlist: str) -> list[str]:
 def _numbers(ranges: str) -> list[str]:
     spans = re.findall(r"(\d{1,9})(?:-(\d{1,9}))?", ranges)
     return [str(n).zfill(len(low)) for low, high in spans for n in range(int(low), int(high or low) + 1)[:_MOST_HOSTS]]
+
+
+def short_host(host: str) -> str:
+    """NCCL cuts a host's name at its first dot, and torchrun does not."""
+    return host if host[:1].isdigit() and host.count(".") == 3 else host.partition(".")[0]

@@ -87,7 +87,7 @@ def test_wait_is_followed_across_groups(tmp_path):
 def test_cycle_is_a_deadlock(tmp_path):
     ranks = {0: WAITING, 1: WAITING, 2: [entry(1), entry(1, group="2", done=False)], 3: WAITING}
     verdict = analyze(save(tmp_path, ranks)).verdict
-    assert (verdict.cause, verdict.culprit_ranks) == ("collective-deadlock", [])
+    assert (verdict.cause, verdict.culprit_ranks) == ("collective-deadlock", [2])
 
 
 def test_rank_that_its_peers_have_overtaken_waits_for_nobody(tmp_path):

@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
+from dataclasses import dataclass, field
 
-from postmortem.model.logfile import SKEW, Events, Transcript, overwritten_files, time_of
+from postmortem.model.clock import SKEW, seconds_apart
+from postmortem.model.logfile import Events, LogFile, overwritten_files, time_of
 from postmortem.normalise.times import seconds_between
 from postmortem.parse.events import (
     Cancelled,
@@ -31,18 +33,18 @@ _LONG_AFTER = 40 * 60
 """Seconds after a cancellation beyond which no process of that attempt is left to print."""
 
 
-def split_attempts(transcripts: list[Transcript]) -> list[Events]:
+def split_attempts(logs: list[LogFile]) -> list[Events]:
     """A job's attempts, oldest first. Files are lined up from their ends: each ends in the final attempt."""
     last_folder: dict[str, int] = defaultdict(int)
-    folders = {t.file: found for t in transcripts if (found := _ATTEMPT_FOLDER.match(t.file))}
+    folders = {t.file: found for t in logs if (found := _ATTEMPT_FOLDER.match(t.file))}
     for folder in folders.values():
         last_folder[folder[1]] = max(last_folder[folder[1]], int(folder[2]))
 
     from_end: dict[int, list[Event]] = defaultdict(list)
-    for transcript in sorted(transcripts, key=lambda transcript: transcript.file):
-        found = folders.get(transcript.file)
+    for log in sorted(logs, key=lambda log: log.file):
+        found = folders.get(log.file)
         later = last_folder[found[1]] - int(found[2]) if found else 0
-        for age, events in enumerate(reversed(_split_file(transcript.events.all)), later):
+        for age, events in enumerate(reversed(_split_file(log.events.all)), later):
             from_end[age] += events
     return [Events(from_end[age]) for age in sorted(from_end, reverse=True)] or [Events([])]
 
@@ -50,44 +52,60 @@ def split_attempts(transcripts: list[Transcript]) -> list[Events]:
 def _split_file(events: list[Event]) -> list[list[Event]]:
     if overwritten_files(events):
         return [events]  # its order means nothing
-    attempts: list[list[Event]] = [[]]
-    death: Event | None = None
-    trained = False
-    reported: dict[object, int] = {}
-    """How far into the attempt each of torchrun's agents reported a failed worker."""
+    attempts = [_Run()]
+    summarised = {event.pid for event in events if isinstance(event, WorkerExit) and event.in_summary}
     last_exit = max((event.at.order for event in events if isinstance(event, _ENDS)), default=-1)
-
     for event in events:
         current = attempts[-1]
-        if len(attempts) == 1 and not isinstance(event, _TURNING_POINTS if death else _FIRST_TURNING_POINTS):
-            current.append(event)
+        if len(attempts) == 1 and not isinstance(event, _TURNING_POINTS if current.death else _FIRST_TURNING_POINTS):
+            current.events.append(event)
             continue
-        cut = None
-        if isinstance(event, Launch):
-            cut = len(current) if trained or (death and _is_relaunch(death, event)) else None
-        elif isinstance(event, Restart):
-            cut = len(current) if death or trained else None
-        elif (agent := _agent_of(event)) in reported:
-            cut = reported[agent]
-        elif death and (
-            _is_another_jobs_end(event, current)
-            or _shows_new_life(death, event, nothing_dies_later=event.at.order > last_exit)
-        ):
-            cut = _after_teardown(current)
-        if cut is not None:
-            attempts[-1:] = current[:cut], current[cut:]
-            death, trained, reported = None, False, {}
+        if (end := current.end_before(event, summarised, nothing_dies_later=event.at.order > last_exit)) is not None:
+            attempts[-1:] = _Run(current.events[:end]), _Run(current.events[end:])
+        if len(attempts) > 1 and _is_late_output(event, attempts[-2].events):
+            attempts[-2].events.append(event)
+        else:
+            attempts[-1].add(event)
+    return [sorted(run.events, key=lambda event: event.at.order) for run in attempts if run.events]
 
-        if len(attempts) > 1 and _is_late_output(event, attempts[-2]):
-            attempts[-2].append(event)
-            continue
-        attempts[-1].append(event)
-        trained |= isinstance(event, Progress) and event.activity is None
-        if _is_death(event):
-            death = event if time_of(event) or not death or isinstance(event, Exit) else death
-        if (agent := _agent_of(event)) is not None:
-            reported[agent] = len(attempts[-1])
-    return [sorted(attempt, key=lambda event: event.at.order) for attempt in attempts if attempt]
+
+@dataclass
+class _Run:
+    """One attempt's part of a file, as far as it has been read."""
+
+    events: list[Event] = field(default_factory=list)
+    death: Event | None = None
+    trained: bool = False
+    reported: dict[object, tuple[int, WorkerExit]] = field(default_factory=dict)
+    """How far into it each of torchrun's agents reported a failed worker, and that report."""
+
+    def add(self, event: Event) -> None:
+        self.events.append(event)
+        self.trained |= isinstance(event, Progress) and event.activity is None
+        if _is_death(event) and (time_of(event) or not self.death or isinstance(event, Exit)):
+            self.death = event
+        if isinstance(event, WorkerExit) and (agent := _agent_of(event)) is not None:
+            self.reported[agent] = len(self.events), event
+
+    def end_before(self, event: Event, summarised: set[int | None], *, nothing_dies_later: bool) -> int | None:
+        """How many of its events are its own, if this one belongs to the next attempt.
+
+        `summarised` are the pids in the summaries that agents print when they give up.
+        """
+        death, length = self.death, len(self.events)
+        if isinstance(event, Launch):
+            return length if self.trained or (death and _is_relaunch(death, event)) else None
+        if isinstance(event, Restart):
+            return length if death or self.trained else None
+        if (agent := _agent_of(event)) in self.reported:
+            end, report = self.reported[agent]
+            # One that gave up restarts nothing. In containers, another host's agent has the same pid.
+            return None if report.pid in summarised and abs(seconds_apart(report.at, event.at) or 0) < _GRACE else end
+        is_next = death and (
+            _is_another_jobs_end(event, self.events)
+            or _shows_new_life(death, event, nothing_dies_later=nothing_dies_later)
+        )
+        return _after_teardown(self.events) if is_next else None
 
 
 def _is_death(event: Event) -> bool:

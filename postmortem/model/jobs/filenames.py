@@ -21,19 +21,19 @@ _OTHER_NUMBER = re.compile(
 )
 
 
-class Seat(NamedTuple):
+class WorkerFolder(NamedTuple):
     folder: str
     """That of one attempt on one node."""
     local_rank: int
 
 
-def seat_in_log_dir(file: str) -> Seat | None:
+def worker_folder(file: str) -> WorkerFolder | None:
     """
-    >>> seat_in_log_dir("run/attempt_0/3/stderr.log"), seat_in_log_dir("run/attempt_0/2026/stderr.log")
-    (Seat(folder='run/attempt_0', local_rank=3), None)
+    >>> worker_folder("run/attempt_0/3/stderr.log"), worker_folder("run/attempt_0/2026/stderr.log")
+    (WorkerFolder(folder='run/attempt_0', local_rank=3), None)
     """
     found = LOG_DIR.search(file)
-    return Seat(file[: found.end(1)], int(found[2])) if found and len(found[2]) <= 3 else None
+    return WorkerFolder(file[: found.end(1)], int(found[2])) if found and len(found[2]) <= 3 else None
 
 
 def without_stream(file: str) -> str:

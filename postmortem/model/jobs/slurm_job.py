@@ -3,15 +3,21 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from postmortem.model.logfile import Events, Transcript
+from postmortem.model.logfile import Events, LogFile
 from postmortem.normalise.line import Line, Writer
 from postmortem.parse.events import Cancelled, CgroupKill, Event, Exit
+from postmortem.parse.vocabulary import StopReason
 
-_STOPS = {"TIMEOUT": "TIME LIMIT", "PREEMPTED": "PREEMPTION", "NODE_FAIL": "NODE FAILURE", "CANCELLED": ""}
+_STOPS = {
+    "TIMEOUT": StopReason.TIME_LIMIT,
+    "PREEMPTED": StopReason.PREEMPTION,
+    "NODE_FAIL": StopReason.NODE_FAILURE,
+    "CANCELLED": StopReason.CANCELLED,
+}
 
 
 @dataclass(frozen=True)
-class Account:
+class SlurmJob:
     id: str
     state: str | None = None
     """SLURM's final state; None while it has none."""
@@ -23,7 +29,7 @@ class Account:
     started: datetime | None = None
     ended: datetime | None = None
 
-    def as_transcript(self, logged: list[Transcript]) -> Transcript:
+    def as_log(self, logged: list[LogFile]) -> LogFile:
         """The job's end as an event, unless its logs already tell of it."""
         said = f"job {self.id} ended" + (f" {self.state}" if self.state else f" with exit code {self.exit_code}")
         line = Line("SLURM", None, 0, said, said, Writer())
@@ -31,9 +37,9 @@ class Account:
         if self.state == "OUT_OF_MEMORY":
             event = CgroupKill(at=line)
         elif self.state in _STOPS:
-            event = Cancelled(at=line, job=self.id, host="", reason=_STOPS[self.state])
+            event = Cancelled(at=line, job=self.id, host="", reason=_STOPS[self.state].value)
         elif self.exit_code:
             event = Exit(at=line, code=self.exit_code)
         told = (type(event), Cancelled) if event and not isinstance(event, CgroupKill) else (CgroupKill,)
-        is_news = event and not any(transcript.events.has(*told) for transcript in logged)
-        return Transcript(line.file, Events([event] if event and is_news else []))
+        is_news = event and not any(log.events.has(*told) for log in logged)
+        return LogFile(line.file, Events([event] if event and is_news else []))

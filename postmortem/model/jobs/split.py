@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import PurePath
 
+from postmortem.model.clock import earliest, latest
 from postmortem.model.jobs import filenames
-from postmortem.model.jobs.slurm_job import Account
-from postmortem.model.logfile import Events, Transcript, earliest, latest
+from postmortem.model.jobs.slurm_job import SlurmJob
+from postmortem.model.logfile import Events, LogFile
 from postmortem.normalise.times import seconds_between
 from postmortem.parse.events import (
     Cancelled,
@@ -16,12 +17,12 @@ from postmortem.parse.events import (
     Checkpoint,
     Communicator,
     Event,
+    FlightRecorderDump,
     JobId,
     Launch,
     LaunchShape,
     Progress,
     Raised,
-    Recording,
     Timeout,
     WorkerExit,
     WorldSize,
@@ -36,76 +37,92 @@ _LONGEST_WAIT = 3 * 3600
 _FAR_APART = 15 * 3600
 """The same for files of different ranks, whose hosts may even keep different time zones."""
 
+JobIdentity = dict[tuple[object, ...], object]
+"""Things of which a job has only one, such as rank 3's pid: two jobs differ in them."""
 
-@dataclass
+
+@dataclass(eq=False)
 class Job:
     id: str | None
-    transcripts: list[Transcript]
+    logs: list[LogFile]
     span: tuple[datetime, datetime] | None = None
-    voices: set[tuple[int, bool]] = field(default_factory=set)
+    writers: set[tuple[int, bool]] = field(default_factory=set)
     """Each rank that writes here, and whether it is trouble that it prints, which may go to a file of its own."""
-    marks: dict[tuple[object, ...], object] = field(default_factory=dict)
-    """Things of which a job has only one, such as rank 3's pid: two jobs differ in them."""
-    kernel_logs: list[Transcript] = field(default_factory=list)
-    account: Account | None = None
+    identity: JobIdentity = field(default_factory=dict)
+    kernel_logs: list[LogFile] = field(default_factory=list)
+    account: SlurmJob | None = None
+
+    @property
+    def name(self) -> str | None:
+        """The scheduler's id, or else its first file."""
+        return self.id or next((log.file for log in self.logs), None)
+
+    def is_called(self, wanted: str) -> bool:
+        """By its id, or by the name of one of its files or of their folder."""
+        files = [PurePath(log.file) for log in self.logs]
+        is_its_number = wanted in filenames.likely_job_numbers(list(map(str, files))).values()
+        is_its_file = any(wanted in (str(file), file.name, file.stem, file.parent.name) for file in files)
+        return wanted == self.id or (is_its_number and not self.id) or is_its_file
 
     @property
     def modified(self) -> float:
-        return max((transcript.modified or 0 for transcript in self.transcripts), default=0)
+        return max((log.modified or 0 for log in self.logs), default=0)
 
     @property
     def end(self) -> datetime | None:
         """By any time stamp, even that of an ordinary line above an error that has none."""
-        clocks = [event.at.clock for transcript in self.transcripts for event in transcript.events.all[-1:]]
+        clocks = [event.at.clock for log in self.logs for event in log.events.all[-1:]]
         times = list(filter(None, [*(self.span or ()), *clocks]))
         return latest(times) if times else None
 
     def has(self, kind: type[Event]) -> bool:
-        return any(transcript.events.has(kind) for transcript in self.transcripts)
+        return any(log.events.has(kind) for log in self.logs)
 
     def absorb(self, other: "Job") -> None:
         self.id = self.id or other.id
-        self.transcripts += other.transcripts
-        self.voices |= other.voices
-        self.marks |= other.marks
+        self.logs += other.logs
+        self.writers |= other.writers
+        self.identity |= other.identity
         ends = [*(self.span or ()), *(other.span or ())]
         self.span = (earliest(ends), latest(ends)) if ends else None
 
 
-def split_jobs(transcripts: list[Transcript]) -> list[Job]:
+def split_jobs(logs: list[LogFile]) -> list[Job]:
     """The jobs in these files, oldest first. A kernel log outlives jobs, so every job gets it."""
-    kernel_logs = [transcript for transcript in transcripts if transcript.is_kernel_log]
-    logs = [transcript for transcript in transcripts if not (transcript.is_kernel_log or transcript.is_dump)]
+    kernel_logs = [log for log in logs if log.is_kernel_log]
+    printed = [log for log in logs if not (log.is_kernel_log or log.is_dump)]
     jobs: list[Job] = []
-    for unit in sorted(_units(logs), key=lambda unit: (unit.id is None, unit.span is None, unit.transcripts[0].file)):
+    for unit in sorted(_units(printed), key=lambda unit: (unit.id is None, unit.span is None, unit.logs[0].file)):
         fitting = [job for job in jobs if not _conflict(job, unit)]
         if fitting:
             min(fitting, key=lambda job: _distance(job, unit)).absorb(unit)
         else:
             jobs.append(unit)
-    _add_dumps(jobs, [transcript for transcript in transcripts if transcript.is_dump])
+    _add_dumps(jobs, [log for log in logs if log.is_dump])
     jobs = jobs or [Job(None, [])]
     for job in jobs:
         job.kernel_logs = kernel_logs
     return _oldest_first(jobs)
 
 
-def one_job(transcripts: list[Transcript], account: Account) -> Job:
+def one_job(logs: list[LogFile], account: SlurmJob) -> Job:
     """The job that the scheduler says these files are of."""
-    logs = [transcript for transcript in transcripts if not transcript.is_kernel_log]
-    kernel_logs = [transcript for transcript in transcripts if transcript.is_kernel_log]
-    return Job(account.id, logs, kernel_logs=kernel_logs, account=account)
+    own = [log for log in logs if not log.is_kernel_log]
+    kernel_logs = [log for log in logs if log.is_kernel_log]
+    return Job(account.id, own, kernel_logs=kernel_logs, account=account)
 
 
-def _units(transcripts: list[Transcript]) -> list[Job]:
+def _units(logs: list[LogFile]) -> list[Job]:
     """Files whose names show that they belong together: an .out and its .err, or one node's --log-dir."""
     units: dict[str, Job] = {}
-    numbers = filenames.likely_job_numbers([transcript.file for transcript in transcripts])
-    for transcript in sorted(transcripts, key=lambda transcript: transcript.file):
-        name = filenames.without_stream(transcript.file)
-        single = Job(_job_id(transcript), [transcript], transcript.span, *_traits(transcript))
-        if not single.id and (number := numbers.get(transcript.file)) and not _names_its_host(transcript, number):
-            single.marks["number in its name",] = number
+    numbers = filenames.likely_job_numbers([log.file for log in logs])
+    for log in sorted(logs, key=lambda log: log.file):
+        name = filenames.without_stream(log.file)
+        writers = _writers(log.events)
+        identity = _identity_of_processes(log.events) | _identity_of_run(log, {rank for rank, _ in writers})
+        single = Job(_job_id(log), [log], log.span, writers, identity)
+        if not single.id and (number := numbers.get(log.file)) and not _names_its_host(log, number):
+            single.identity["number in its name",] = number
         if name in units:
             units[name].absorb(single)
         else:
@@ -113,53 +130,58 @@ def _units(transcripts: list[Transcript]) -> list[Job]:
     return list(units.values())
 
 
-def _job_id(transcript: Transcript) -> str | None:
-    if named := filenames.job_id(transcript.file):
+def _job_id(log: LogFile) -> str | None:
+    if named := filenames.job_id(log.file):
         return named
-    events = transcript.events
+    events = log.events
     stated: list[Cancelled | CgroupKill | JobId] = [*events.of(Cancelled), *events.of(CgroupKill), *events.of(JobId)]
     return next((event.job for event in reversed(stated) if event.job), None)
 
 
-def _names_its_host(transcript: Transcript, number: str) -> bool:
-    hosts = {event.at.writer.host for event in transcript.events.all}
-    hosts |= {exit_.host for exit_ in transcript.events.of(WorkerExit)}
+def _names_its_host(log: LogFile, number: str) -> bool:
+    hosts = {event.at.writer.host for event in log.events.all}
+    hosts |= {exit_.host for exit_ in log.events.of(WorkerExit)}
     return any(number in host for host in hosts if host)
 
 
-def _traits(transcript: Transcript) -> tuple[set[tuple[int, bool]], dict[tuple[object, ...], object]]:
-    events, path = transcript.events, PurePath(re.sub(r"^[\w.-]+:(?=/)", "", transcript.file))
-    voices = {
+def _writers(events: Events) -> set[tuple[int, bool]]:
+    return {
         (rank, kind is not Progress)
         for kind in (Raised, Timeout, Progress)
         for event in events.of(kind)
         for rank in (event.at.writer.rank, event.rank)
         if rank is not None
     }
-    ranks = {rank for rank, _ in voices}
-    marks: dict[tuple[object, ...], object] = {}
-    for exit_ in events.of(WorkerExit):
-        if exit_.in_summary:
-            marks["pid", exit_.rank] = exit_.pid
+
+
+def _identity_of_processes(events: Events) -> JobIdentity:
+    """A rank has one pid, one GPU and one death, and times out once in each group."""
+    identity: JobIdentity = {("pid", exit_.rank): exit_.pid for exit_ in events.of(WorkerExit) if exit_.in_summary}
     for timeout in events.of(Timeout):
         if timeout.work and timeout.at.writer.rank is not None:
-            marks.setdefault(("timeout", timeout.at.writer.rank), timeout.work.seq)
+            identity.setdefault(("timeout", timeout.at.writer.rank), timeout.work.seq)
     for raised in events.of(Raised):
         if raised.at.writer.rank is not None and raised.fate == "fatal" and raised.frames:
-            marks.setdefault(("death", raised.at.writer.rank), raised.links[-1].text[:60])
-    for communicator in events.of(Communicator):
-        seat = communicator.at.writer.host, communicator.bus_id, communicator.size, communicator.group_rank
-        marks["seat", seat] = communicator.at.writer.pid
+            identity.setdefault(("death", raised.at.writer.rank), raised.links[-1].text[:60])
+    for line in events.of(Communicator):
+        identity["member", line.at.writer.host, line.bus_id, line.size, line.group_rank] = line.at.writer.pid
+    return identity
+
+
+def _identity_of_run(log: LogFile, ranks: set[int]) -> JobIdentity:
+    """A job starts once, and saves to one folder."""
+    events, path = log.events, PurePath(re.sub(r"^[\w.-]+:(?=/)", "", log.file))
+    identity: JobIdentity = {}
     for checkpoint in events.of(Checkpoint)[-1:]:
-        marks["saves to",] = _PER_SAVE.sub("", checkpoint.path).rpartition("/")[0]
-    if (family := filenames.family(transcript.file)) and not _is_part_of_a_job(events, ranks):
-        marks |= {("opens a run", kind): family for kind in (Launch, LaunchShape, WorldSize) if events.has(kind)}
+        identity["saves to",] = _PER_SAVE.sub("", checkpoint.path).rpartition("/")[0]
+    if (family := filenames.family(log.file)) and not _is_part_of_a_job(events, ranks):
+        identity |= {("opens a run", kind): family for kind in (Launch, LaunchShape, WorldSize) if events.has(kind)}
     # A file in which a launcher starts and rank 0 trains is a whole run, or the first node of one.
     if events.of(Launch) and 0 in ranks and len(ranks) > 1:
-        marks["first node",] = transcript.file
-    if not filenames.LOG_DIR.search(transcript.file) and events.has(Progress, Raised):
-        marks["folder of", path.name, min(ranks, default=None)] = None if _numbered(path.parent) else path.parent
-    return voices, marks
+        identity["first node",] = log.file
+    if not filenames.LOG_DIR.search(log.file) and events.has(Progress, Raised):
+        identity["folder of", path.name, min(ranks, default=None)] = None if _numbered(path.parent) else path.parent
+    return identity
 
 
 def _is_part_of_a_job(events: Events, ranks: set[int]) -> bool:
@@ -180,15 +202,15 @@ def _numbered(folder: PurePath) -> bool:
 def _conflict(job: Job, unit: Job) -> bool:
     if job.id and unit.id:
         return job.id != unit.id
-    if any(job.marks.get(key, value) != value for key, value in unit.marks.items()):
+    if any(job.identity.get(key, value) != value for key, value in unit.identity.items()):
         return True
     gap = _gap(job, unit)
     if gap <= _APART:
         return False
-    unlabelled = not (job.voices or unit.voices) and job.has(Progress) and unit.has(Progress)
-    if unlabelled or not job.voices.isdisjoint(unit.voices) or (job.has(Launch) and unit.has(Launch)):
+    unlabelled = not (job.writers or unit.writers) and job.has(Progress) and unit.has(Progress)
+    if unlabelled or not job.writers.isdisjoint(unit.writers) or (job.has(Launch) and unit.has(Launch)):
         return True
-    return gap > (_FAR_APART if job.voices and unit.voices else _LONGEST_WAIT)
+    return gap > (_FAR_APART if job.writers and unit.writers else _LONGEST_WAIT)
 
 
 def _gap(job: Job, other: Job) -> float:
@@ -199,23 +221,28 @@ def _gap(job: Job, other: Job) -> float:
 
 
 def _distance(job: Job, unit: Job) -> tuple[int, float, float]:
-    here, there = PurePath(job.transcripts[0].file).parent.parts, PurePath(unit.transcripts[0].file).parent.parts
+    here, there = PurePath(job.logs[0].file).parent.parts, PurePath(unit.logs[0].file).parent.parts
     shared = next((n for n, (a, b) in enumerate(zip(here, there, strict=False)) if a != b), min(len(here), len(there)))
-    return -shared, _gap(job, unit), abs((job.transcripts[0].modified or 0) - unit.modified)
+    return -shared, _gap(job, unit), abs((job.logs[0].modified or 0) - unit.modified)
 
 
-def _add_dumps(jobs: list[Job], dumps: list[Transcript]) -> None:
+def _add_dumps(jobs: list[Job], dumps: list[LogFile]) -> None:
     """Dumps of one prefix are one set. A set joins the nearest job, unless that job ran at another time."""
-    sets: dict[str, list[Transcript]] = defaultdict(list)
+    sets: dict[str, list[LogFile]] = defaultdict(list)
     for dump in dumps:
         sets[re.sub(r"\d+(?=(?:\.[a-z]\w*)*$)|(?<=[a-z_.-])\d+(?=/[^/]*$)", "", dump.file)].append(dump)
     for files in sets.values():
-        created = [op.created_ns for file in files for dump in file.events.of(Recording) for op in dump.operations[-1:]]
+        created = [
+            op.created_ns
+            for file in files
+            for dump in file.events.of(FlightRecorderDump)
+            for op in dump.operations[-1:]
+        ]
         time = datetime.fromtimestamp(max(created) / 1e9) if created and 0 < max(created) < 1 << 62 else None
         unit = Job(None, files, (time, time) if time else None)
-        fitting = [job for job in jobs if _gap(job, unit) < _FAR_APART and not job.transcripts[-1].is_dump]
+        fitting = [job for job in jobs if _gap(job, unit) < _FAR_APART and not job.logs[-1].is_dump]
         if fitting:
-            min(fitting, key=lambda job: _distance(job, unit)).transcripts += files
+            min(fitting, key=lambda job: _distance(job, unit)).logs += files
         else:
             jobs.append(unit)
 

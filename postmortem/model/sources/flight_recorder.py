@@ -1,36 +1,127 @@
-"""Read Flight Recorder's dumps into the same waits and alignment as the logs."""
+"""Groups, waits and calls from Flight Recorder's dumps."""
 
 from collections import Counter, defaultdict
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cached_property, partial
 
-from postmortem.model.sources.watchdog import Wait, must_agree_in_size
+from postmortem.model.calls import Call
+from postmortem.model.group import Group
+from postmortem.model.identity import Roster
+from postmortem.model.known import Known
+from postmortem.model.rank import Lag
+from postmortem.model.wait import Source, Wait
 from postmortem.normalise.line import Line
-from postmortem.parse.dumps import frames_of
-from postmortem.parse.events import Operation, Recording
-from postmortem.parse.frames import own_frame
-from postmortem.rules.divergence import Call, Row, compare, disagreements
-from postmortem.rules.findings import Divergence
+from postmortem.parse.dumps import frames_of, quote_entry, quote_idleness
+from postmortem.parse.events import FlightRecorderDump, Operation
+from postmortem.parse.frames import Frame, own_frame
+from postmortem.parse.vocabulary import DEFAULT_GROUP, read_op
 
 _STALE_NS = 3 * 3600 * 10**9
 """Dumps are named by rank alone, so an earlier run's may lie among them. It ends this long before the newest."""
-_ROOTED = ("broadcast", "scatter", "gather", "reduce")
-"""Some members may finish these alone."""
 
 
-class Recordings:
-    def __init__(self, dumps: list[Recording]) -> None:
+class Dumps:
+    def __init__(self, dumps: list[FlightRecorderDump]) -> None:
         newest = max((dump.operations[-1].created_ns for dump in dumps if dump.operations), default=0)
-        self.stale = [d for d in dumps if d.operations and 0 < d.operations[-1].created_ns < newest - _STALE_NS]
-        stale = {id(dump) for dump in self.stale}
-        self.by_rank = {dump.at.writer.rank or 0: dump for dump in dumps if id(dump) not in stale}
+        by_rank = {dump.at.writer.rank or 0: dump for dump in dumps}
+        self.stale = [
+            rank
+            for rank, dump in by_rank.items()
+            if dump.operations and 0 < dump.operations[-1].created_ns < newest - _STALE_NS
+        ]
+        self._by_rank = {rank: dump for rank, dump in by_rank.items() if rank not in self.stale}
+        self.groups: list[Group] = []
+        """Those whose members a dump states. In PyTorch 2.5 to 2.9 the groups of one split share a name."""
+        self._groups_of: dict[int, dict[str, Group]] = {rank: {} for rank in self._by_rank}
+        self._find_groups()
+
+    def _find_groups(self) -> None:
+        garbled = self._garbled_names()
+        found: dict[tuple[str, int | None], Group] = {}
+        for rank, dump in self._by_rank.items():
+            issued = {op.group: op.seq for op in dump.operations if not op.p2p}
+            for name in {**dump.groups, **issued}:
+                description, members = dump.groups.get(name, ("", ()))
+                # Without members, siblings of one name cannot be told apart. Each rank then stands alone.
+                first, members = (rank, ()) if name in garbled else (members[0] if members else None, members)
+                if (name, first) not in found:
+                    size = Known(len(members), "stated", dump.at) if members else None
+                    found[name, first] = Group(name, members, size=size, description=description or None)
+                group = self._groups_of[rank][name] = found[name, first]
+                group.issued = max(group.issued or 0, issued[name]) if name in issued else group.issued
+        self.groups = [group for group in found.values() if group.members]
+
+    def _garbled_names(self) -> set[str]:
+        """PyTorch 2.9 writes stray memory for the members of a group that was split from a split group."""
+        stated = {
+            (name, id(members)): members for d in self._by_rank.values() for name, (_, members) in d.groups.items()
+        }
+        world = max((len(members) for (name, _), members in stated.items() if name == DEFAULT_GROUP), default=None)
+        owners: dict[tuple[str, int], tuple[int, ...]] = {}
+        return {
+            name
+            for (name, _), members in stated.items()
+            if (world and max(members) >= world)
+            or any(owners.setdefault((name, rank), members) != members for rank in members)
+        }
+
+    def missing_among(self, ranks: range) -> list[int]:
+        return [rank for rank in ranks if rank not in self._by_rank] if self._by_rank else []
+
+    def read_waits(self, roster: Roster) -> list[Wait]:
+        """Each rank's oldest pending call in each group. A rank that waits for nobody gets its lag noted."""
+        waits: list[Wait] = []
+        for number, dump in self._by_rank.items():
+            rank, pending = roster.rank(number), self._pending(number)
+            rank.dumped = bool(dump.operations)
+            if pending and self._is_overtaken(number, pending[0][1]):
+                rank.lag = Lag(quote_entry(dump.at, pending[0][1]), overtaken=True)
+            elif pending:
+                waits += (self._wait(number, position, operation) for position, operation in pending)
+            elif dump.operations or dump.idle:
+                rank.lag = Lag(quote_idleness(dump))
+        return waits
+
+    def _pending(self, rank: int) -> list[tuple[int, Operation]]:
+        dump = self._by_rank[rank]
+        if dump.gloo:  # it retires an operation that failed, too. One failed if some member never issued it.
+            last = dump.operations[-1]
+            return [(0, last)] if not last.done or last.seq > self._issued_by_all.get(last.group, last.seq) else []
+        oldest: dict[str, tuple[int, Operation]] = {}
+        for position, op in enumerate(dump.operations):
+            if op.state != "completed" and op.group not in oldest and _is_watched(op, dump):
+                oldest[op.group] = position, op
+        return list(oldest.values())
+
+    def _wait(self, rank: int, position: int, operation: Operation) -> Wait:
+        dump = self._by_rank[rank]
+        line, site = _locate(dump, operation)
+        is_one_element = operation.sizes == "[[1]]"
+        return Wait(
+            rank, line, read_op(operation.op), operation.seq, operation.group,
+            description=dump.groups.get(operation.group, ("",))[0] or None, numel_in=1 if is_one_element else None,
+            local_id=dump.local_ids.get(operation.group),
+            source="dump", site=site, position=position, timed_out=False, start_shown_at=line,
+            started=operation.group in self._running[rank] if self._is_timed else None,
+        )  # fmt: skip
 
     @cached_property
-    def _completed(self) -> dict[str, int]:
+    def _is_timed(self) -> bool:
+        """Without TORCH_NCCL_ENABLE_TIMING every pending call is `scheduled`."""
+        return any(self._running.values())
+
+    @cached_property
+    def _running(self) -> dict[int, set[str]]:
+        """The groups in which each rank's GPU has started a call. Of a batch, only the last entry says so."""
+        return {r: {op.group for op in dump.operations if op.state == "started"} for r, dump in self._by_rank.items()}
+
+    @cached_property
+    def _completed(self) -> dict[Group | None, int]:
         """The highest SeqNum that any member of each group completed."""
-        highest: dict[str, int] = defaultdict(int)
-        for dump in self.by_rank.values():
-            for group, seq in dump.completed.items():
+        highest: dict[Group | None, int] = defaultdict(int)
+        for rank, dump in self._by_rank.items():
+            for name, seq in dump.completed.items():
+                group = self._groups_of[rank].get(name)
                 highest[group] = max(highest[group], seq)
         return highest
 
@@ -38,84 +129,49 @@ class Recordings:
     def _issued_by_all(self) -> dict[str, int]:
         """The highest SeqNum that all members of each group issued."""
         lowest: dict[str, int] = {}
-        for dump in self.by_rank.values():
+        for dump in self._by_rank.values():
             for group, seq in {op.group: op.seq for op in dump.operations if not op.p2p}.items():
                 lowest[group] = min(lowest.get(group, seq), seq)
         return lowest
 
-    def blocking(self, rank: int) -> Operation | None:
-        """The oldest operation that a rank has not completed: the later ones are queued behind it."""
-        dump = self.by_rank[rank]
-        if not dump.gloo:
-            return next((op for op in dump.operations if not op.done and _is_watched(op, dump)), None)
-        # Gloo retires an operation that failed, too. It failed if some member never issued it.
-        last = dump.operations[-1]
-        return last if not last.done or last.seq > self._issued_by_all.get(last.group, last.seq) else None
-
-    def is_overtaken(self, rank: int) -> bool:
-        """Whether a rank is stuck in a collective that its peers have finished: it waits for nobody."""
-        operation = self.blocking(rank)
-        if operation is None or operation.p2p or operation.op == "coalesced" or self.by_rank[rank].gloo:
+    def _is_overtaken(self, rank: int, operation: Operation) -> bool:
+        """Whether a rank is stuck in a collective that its peers have finished, and cannot have finished alone."""
+        if operation.p2p or self._by_rank[rank].gloo or not read_op(operation.op).needs_all:
             return False
-        return self._completed[operation.group] >= operation.seq and operation.op not in _ROOTED
+        return self._completed[self._groups_of[rank][operation.group]] >= operation.seq
 
-    def waits(self) -> list[Wait]:
-        waits = []
-        for rank, dump in self.by_rank.items():
-            if (op := self.blocking(rank)) and not self.is_overtaken(rank):
-                description = dump.groups.get(op.group, ("",))[0] or None
-                line = _cite(dump, f"waits in {_name(op)}")
-                waits.append(Wait(rank, line, op.op, op.seq, op.group, description, site=own_frame(frames_of(op))))
-        return waits
+    def calls(self) -> Iterator[Call]:
+        for rank, dump in self._by_rank.items():
+            for op in _collectives(dump):
+                yield Call(*self._variant(rank, op), rank, op.state, partial(_locate, dump, op))
 
-    def lag(self, rank: int) -> str | None:
-        """What its dump shows of a rank that waits for nobody."""
-        dump = self.by_rank.get(rank)
-        if dump is None or not (dump.operations or dump.idle):
-            return None
-        if operation := self.blocking(rank):
-            return f"still in {operation.op} #{operation.seq}, which its peers have finished"
-        return "idle" + (f" after {dump.operations[-1].op} #{dump.operations[-1].seq}" if dump.operations else "")
+    def distinct_calls(self) -> Iterator[tuple[object, ...]]:
+        """Most ranks have the same history."""
+        histories = {
+            (*self._groups_of[rank].values(), *[op[:6] for op in dump.operations]): rank
+            for rank, dump in self._by_rank.items()
+        }
+        return (self._variant(rank, op) for rank in histories.values() for op in _collectives(self._by_rank[rank]))
 
-    def proof_of_lag(self, rank: int) -> Line | None:
-        return _cite(self.by_rank[rank], f"is {lag}") if (lag := self.lag(rank)) else None
-
-    def divergence(self) -> Divergence | None:
-        unlike = {tuple([op[:6] for op in dump.operations]): dump for dump in self.by_rank.values()}
-        issued = {op[:5] for dump in unlike.values() for op in _collectives(dump)}
-        rows: list[Row[str]] = [row if must_agree_in_size(row[2]) else (*row[:3], None, None) for row in issued]
-        for group, seq in disagreements(rows) if len(self.by_rank) > 1 else ():
-            calls = [
-                Call(rank, op.op, _cite(dump, f"issued {_name(op)} on {op.sizes} {op.dtypes}".strip()),
-                     op.sizes, op.dtypes, seq, own_frame(frames_of(op)))
-                for rank, dump in self.by_rank.items()
-                for op in _collectives(dump)
-                if (op.group, op.seq) == (group, seq)
-            ]  # fmt: skip
-            members = next((d.groups[group][1] for d in self.by_rank.values() if group in d.groups), calls)
-            return compare(calls, len(members), "high")
-        return None
+    def _variant(self, rank: int, op: Operation) -> tuple[Source, Group, int, str, str | None, str | None]:
+        sizes, dtypes = (op.sizes, op.dtypes) if read_op(op.op).same_size else (None, None)
+        return "dump", self._groups_of[rank][op.group], op.seq, op.op, sizes, dtypes
 
 
-def _collectives(dump: Recording) -> list[Operation]:
+def _locate(dump: FlightRecorderDump, operation: Operation) -> tuple[Line, Frame | None]:
+    return quote_entry(dump.at, operation), own_frame(frames_of(operation))
+
+
+def _collectives(dump: FlightRecorderDump) -> list[Operation]:
     """Those that members must agree on. The parts of a coalesced batch share one SeqNum, and so do none."""
     collectives = [op for op in dump.operations if not op.p2p]
     counts = Counter(op[:2] for op in collectives)
-    return [op for op in collectives if op.op != "coalesced" and counts[op[:2]] == 1]
+    return [op for op in collectives if counts[op[:2]] == 1 and not read_op(op.op).is_batch]
 
 
-def _is_watched(operation: Operation, dump: Recording) -> bool:
+def _is_watched(operation: Operation, dump: FlightRecorderDump) -> bool:
     """Of a coalesced batch only the last entry ever changes its state, so the counters decide for the others."""
-    if operation.p2p and operation.op != "coalesced":
-        later = (op for op in dump.operations if op.op == "coalesced" and op.group == operation.group)
-        return not any(op.done and op.created_ns >= operation.created_ns for op in later)
+    if operation.p2p and not read_op(operation.op).is_batch:
+        later = (op for op in dump.operations if op.group == operation.group and op.done and read_op(op.op).is_batch)
+        return not any(op.created_ns >= operation.created_ns for op in later)
     return operation.p2p or operation.seq > dump.completed.get(operation.group, -1)
-
-
-def _name(operation: Operation) -> str:
-    return f"{operation.op} #{operation.seq} of group {operation.group}"
-
-
-def _cite(dump: Recording, fact: str) -> Line:
-    text = f"rank {dump.at.writer.rank} {fact}"
-    return replace(dump.at, quote=text, text=text)

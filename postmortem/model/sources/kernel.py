@@ -1,20 +1,37 @@
-"""Tie the kernel's Xid and OOM-killer lines to ranks. A kernel log outlives jobs, so old lines are ignored."""
+"""The kernel's Xids and OOM kills. Its log outlives jobs and covers a whole host, so most lines are not this job's."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePath
 
-from postmortem.model.build import Scene
-from postmortem.model.identity import Process, short_host
-from postmortem.model.logfile import earliest, latest, time_of
+from postmortem.model.attempt import Attempt, KernelFault
+from postmortem.model.clock import earliest, latest, time_in
+from postmortem.model.hosts import names_host
+from postmortem.model.known import fact
+from postmortem.model.logfile import Events, time_of
+from postmortem.model.rank import Rank
+from postmortem.normalise.line import Line
 from postmortem.normalise.times import seconds_between
-from postmortem.parse.events import Event, KernelEvent, OomKill, Progress, Raised, Xid
-from postmortem.rules.findings import Confidence, Finding, GpuFault, MemoryKill
+from postmortem.parse.events import CgroupKill, Event, KernelEvent, OomKill, Xid
+from postmortem.parse.vocabulary import may_be_a_trainer
+from postmortem.util.hostlists import short_host
 
 _SLACK = 120
 """Seconds by which a kernel line may lie outside the time in which the job failed."""
 _LONGEST_TIMEOUT = 3600
+
+
+def read(kernel_logs: list[Event], events: Events, nodes: tuple[str, ...], attempt: Attempt) -> list[Event]:
+    """Gives the events of the kernel logs that may be this job's. `nodes` are its hosts by the scheduler's word."""
+    if not kernel_logs and not events.has(KernelEvent):
+        return []
+    job = _Job(events, nodes, attempt)
+    relevant = [event for event in [*kernel_logs, *events.of(KernelEvent)] if job.may_own(event)]
+    attempt.kernel_faults = [job.fault(event) for event in relevant if isinstance(event, Xid | OomKill)]
+    own = set(events.of(KernelEvent))
+    return [event for event in relevant if event not in own]
 
 
 @dataclass(frozen=True)
@@ -23,74 +40,95 @@ class _Window:
 
     start: datetime
     end: datetime
+    zone: str
+    lead: float
+    """Seconds before the start in which it may have stalled unseen."""
 
-    def holds(self, time: datetime, lead: float) -> bool:
-        return seconds_between(time, self.start) < _SLACK + lead and seconds_between(self.end, time) < _SLACK
-
-
-def relevant(scene: Scene, kernel_events: list[Event]) -> list[Event]:
-    """The events of kernel logs that are not known to be of another time or host."""
-    if not kernel_events:
-        return []
-    window, hosts = _window(scene), scene.roster.hosts()
-    all_hosts_known = sum(map(len, hosts.values())) == scene.roster.world_size
-    lead = 0 if any(wait.since for wait in scene.waits) or _timed_steps(scene) else _LONGEST_TIMEOUT
-
-    def fits(event: Event) -> bool:
-        host = _host(event, scene)
-        elsewhere = all_hosts_known and host is not None and host not in hosts
-        return not elsewhere and not (window and event.at.time and not window.holds(event.at.time, lead))
-
-    return list(filter(fits, kernel_events))
+    def holds(self, line: Line) -> bool:
+        time = time_in(self.zone, line)
+        return (
+            time is None or max(seconds_between(time, self.start) - self.lead, seconds_between(self.end, time)) < _SLACK
+        )
 
 
-def kernel_faults(scene: Scene, events: list[Event]) -> Iterator[Finding]:
-    window = _window(scene) if events else None
-    has_logs = bool(scene.lives) or scene.events.has(Raised, Progress)
-    for event in events:
-        if not isinstance(event, Xid | OomKill):
-            continue
-        host = _host(event, scene)
-        process = _process(scene, event, host)
-        dated = bool(event.at.time and window)
-        confidence: Confidence = "high" if dated or not has_logs or (process and process.pid == event.pid) else "medium"
-        ranks = (process.rank,) if process else ()
-        hosts = (host,) if host and not process else ()
-        doubt = () if confidence == "high" else ("Nothing dates the kernel's line: it may be older than this job.",)
-        if isinstance(event, Xid):
-            yield GpuFault(
-                evidence=(event.at,), ranks=ranks, hosts=hosts, confidence=confidence, reasoning=doubt,
-                code=event.code, bus_id=event.bus_id,
-            )  # fmt: skip
-        else:
-            yield MemoryKill(
-                evidence=(event.at,), ranks=ranks, hosts=hosts, confidence=confidence, reasoning=doubt, name=event.name
-            )
-
-
-def _timed_steps(scene: Scene) -> list[datetime]:
-    return [step.at.time for step in scene.events.of(Progress) if step.at.time]
-
-
-def _window(scene: Scene) -> _Window | None:
-    times = [time for event in scene.events.all if not isinstance(event, KernelEvent) and (time := time_of(event))]
-    if not times:
+def _window(events: Events, attempt: Attempt) -> _Window | None:
+    own = [event for event in events.all if not isinstance(event, KernelEvent)]
+    if not (times := list(filter(None, map(time_of, own)))):
         return None
-    issued = [wait.since for wait in scene.waits if wait.since]
-    healthy = [earliest(issued)] if issued else _timed_steps(scene)
-    return _Window(latest(healthy) if healthy else earliest(times), latest(times))
+    zones = Counter(event.at.zone for event in own if event.at.zone).most_common(1)
+    issued = [wait.since for wait in attempt.waits if wait.since]
+    healthy = [earliest(issued)] if issued else [step.at.time for step in attempt.steps if step.at.time]
+    start = latest(healthy) if healthy else earliest(times)
+    return _Window(start, latest(times), zones[0][0] if zones else "", 0 if healthy else _LONGEST_TIMEOUT)
 
 
-def _host(event: Event, scene: Scene) -> str | None:
-    """dmesg names no host, but the file that it was saved to may."""
-    if event.at.writer.host:
-        return short_host(event.at.writer.host)
-    name = "/".join(PurePath(event.at.file).parts[-2:])
-    return max((host for host in scene.roster.hosts() if host in name), key=len, default=None)
+class _Job:
+    """What tells this job's kernel lines from the others."""
 
+    def __init__(self, events: Events, nodes: tuple[str, ...], attempt: Attempt) -> None:
+        self._ranks = list(attempt.ranks.values())
+        self._window = _window(events, attempt)
+        self._hosts = {*attempt.hosts, *map(short_host, nodes)}
+        self._all_placed = sum(map(len, attempt.hosts.values())) == fact(attempt.world_size)
+        self._knows_all_hosts = self._all_placed or bool(nodes)
+        self._files = {event.at.file for event in events.all}
+        self._has_logs = bool(attempt.ranks or attempt.steps or events.tracebacks)
+        self._lost_a_process = events.has(CgroupKill) or any(
+            exit_.signal == "SIGKILL" and not exit_.forced for exit_ in attempt.exits
+        )
+        self._all_lived = bool(attempt.waits) and all(attempt.rank(rank).waits for rank in attempt.world)
 
-def _process(scene: Scene, event: Xid | OomKill, host: str | None) -> Process | None:
-    there = [process for process in scene.roster.processes.values() if host is None or process.host in (host, None)]
-    by_pid = [process for process in there if event.pid and process.pid == event.pid]
-    by_bus = [process for process in there if isinstance(event, Xid) and process.bus_id == event.bus_id]
-    return next((found[0] for found in (by_pid, by_bus) if len(found) == 1), None)
+    def may_own(self, event: Event) -> bool:
+        host = self._host(event.at)
+        if (host and self._knows_all_hosts and host not in self._hosts) or not (
+            self._window is None or self._window.holds(event.at)
+        ):
+            return False
+        if isinstance(event, Xid) and host in self._hosts and self._all_placed:
+            buses = {rank.bus_id for rank in self._on(host)}
+            return None in buses or event.bus_id in buses
+        return not isinstance(event, OomKill) or self._may_own_process(event, host)
+
+    def _may_own_process(self, kill: OomKill, host: str | None) -> bool:
+        if self._lost_a_process or not self._has_logs or self._rank(kill, host):
+            return True
+        return not self._all_lived and (kill.name is None or may_be_a_trainer(kill.name))
+
+    def fault(self, event: Xid | OomKill) -> KernelFault:
+        host = self._host(event.at)
+        rank = self._rank(event, host)
+        by_pid = rank is not None and rank.pid is not None and rank.pid == event.pid
+        on_its_host = host in self._hosts or event.at.file in self._files
+        return KernelFault(
+            event.at,
+            host,
+            rank.number if rank else None,
+            xid=event.code if isinstance(event, Xid) else None,
+            bus_id=event.bus_id if isinstance(event, Xid) else None,
+            process_name=event.name if isinstance(event, OomKill) else None,
+            dated=bool(event.at.time and self._window) or by_pid or not self._has_logs,
+            tied=rank is not None
+            or not self._has_logs
+            or (on_its_host if isinstance(event, Xid) else self._lost_a_process),
+        )
+
+    def _host(self, line: Line) -> str | None:
+        """dmesg names no host, but the file that it was saved to may: one of the job's, or one named alike."""
+        if line.writer.host:
+            return short_host(line.writer.host)
+        if own := max((host for host in self._hosts if names_host(line.file, host)), key=len, default=None):
+            return own
+        shapes = {re.sub(r"\d+", r"\\d+", re.escape(host)) for host in self._hosts if re.search("[A-Za-z]", host)}
+        alike = (re.search(shape, "/".join(PurePath(line.file).parts[-2:])) for shape in sorted(shapes))
+        return next((found[0] for found in alike if found and names_host(line.file, found[0])), None)
+
+    def _on(self, host: str | None) -> list[Rank]:
+        return [rank for rank in self._ranks if host is None or fact(rank.host) in (host, None)]
+
+    def _rank(self, event: Xid | OomKill, host: str | None) -> Rank | None:
+        """Hosts of one kind have the same bus ids, so a bus id counts only together with its host."""
+        there = self._on(host)
+        by_pid = [rank for rank in there if event.pid and rank.pid == event.pid]
+        placed = [rank for rank in there if fact(rank.host) == host] if host else there if self._all_placed else []
+        by_bus = [rank for rank in placed if isinstance(event, Xid) and rank.bus_id == event.bus_id]
+        return next((found[0] for found in (by_pid, by_bus) if len(found) == 1), None)

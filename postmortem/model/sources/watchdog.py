@@ -1,216 +1,207 @@
-"""What each rank was waiting in, from the watchdog, from Gloo's tracebacks and from Flight Recorder."""
+"""Waits from ProcessGroupNCCL's watchdog.
 
-from collections.abc import Hashable, Iterator
-from datetime import datetime, timedelta
-from typing import NamedTuple
+It tells one timeout in up to three lines: the first has the call, the counter line has the group, and the echo has
+both. Each group has a watchdog of its own, so the lines of one rank's timeouts are mixed, and any may be missing.
+"""
 
-from postmortem.model.identity import Roster, rank_by_tag
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterator
+from datetime import timedelta
+
+from postmortem.model.identity import Roster
 from postmortem.model.logfile import Events
+from postmortem.model.sources.nccl import communicator_errors
+from postmortem.model.wait import Wait
 from postmortem.normalise.line import Line
-from postmortem.parse.events import (
-    Absence,
-    BarrierReached,
-    CallSite,
-    CommunicatorError,
-    Counters,
-    DumpSignal,
-    Event,
-    GlooTimeout,
-    PeerError,
-    Raised,
-    Tag,
-    Timeout,
-    UniqueIdWait,
-    WatchdogEvent,
-)  # fmt: skip
-from postmortem.parse.frames import Frame, distributed_call, own_frame
+from postmortem.parse.events import CallSite, Counters, Tag, Timeout, WatchdogEvent
+from postmortem.parse.frames import Frame
+from postmortem.parse.vocabulary import read_op
 
-DEFAULT_GROUP = "0"
-_POINT_TO_POINT = ("SEND", "RECV", "COALESCED", "ISEND", "IRECV", "BATCH_ISEND")
+_MOST_LINES = 64
+"""Of one rank. PyTorch 2.0 reports every overdue call in its queue."""
+_LONGEST_WAIT_MS = 10**10
+
+Report = Timeout | Counters
 
 
-class Wait(NamedTuple):
-    rank: int
-    at: Line
-    op: str | None = None
-    """NCCL's OpType, or the function of torch.distributed that a traceback or a dump names."""
-    seq: int | None = None
-    group: str | None = None
-    """The group's name, where the logs give one that all its members share."""
-    description: str | None = None
-    group_rank: int | None = None
-    size: str | None = None
-    """The operation's size, in whatever words its source has, if members must agree on it."""
-    numel: int | None = None
-    """Of its larger side."""
-    group_size: int | None = None
-    site: Frame | None = None
-    """The user's call."""
-    since: datetime | None = None
-    timeout: float | None = None
-    """In seconds."""
-    cut_off: bool = False
-    """Whether it ended in a closed connection, and not in a timeout of its own."""
-    assumed_rank: bool = False
-    """Whether the rank is one within a group, taken for the global one."""
+def read_waits(events: Events, roster: Roster) -> list[Wait]:
+    """For each rank and group, the call with the lowest SeqNum, behind which the others queued."""
+    by_rank, guessed = _reports_by_rank(events, roster)
+    ranks = [_RankReports(rank, reports[:_MOST_LINES]) for rank, reports in by_rank.items()]
+    if any(rank.is_ambiguous for rank in ranks):
+        calls = {(wait.group, wait.call) for rank in ranks for wait in rank.whole}
+        for rank in ranks:
+            rank.join_like_peers(calls)
+    waits = [wait for rank in ranks for wait in rank.oldest()]
+    sites = _call_sites(events, roster)
+    for wait in waits:
+        wait.site, wait.rank_guessed = sites.get((wait.rank, wait.seq)), guessed
+    return waits
+
+
+def _reports_by_rank(events: Events, roster: Roster) -> tuple[dict[int, list[Report]], bool]:
+    """And whether the ranks are guessed: up to PyTorch 2.1 no line has a global rank."""
+    # The counters follow an NCCL error as they follow a timeout.
+    erred = {roster.rank_of_watchdog(error) for error in communicator_errors(events, roster)}
+    counters = events.of(Counters) if events.has(Timeout) or not erred else []
+    named: dict[int, list[Report]] = defaultdict(list)
+    nameless: dict[int, list[Report]] = defaultdict(list)
+    reports: list[Report] = [*events.of(Timeout), *counters]
+    for report in reports:
+        rank = roster.rank_of_watchdog(report)
+        if rank in erred and isinstance(report, Counters):
+            continue
+        if rank is None:
+            nameless[report.tag.group_rank if report.tag else 0].append(report)
+        else:
+            named[rank].append(report)
+    for own in (named or nameless).values() if counters else ():
+        own.sort(key=lambda report: report.at.order)
+    return named or nameless, not named
+
+
+class _RankReports:
+    """Joins one rank's lines into waits. What stays ambiguous stays apart, and so is never compared."""
+
+    def __init__(self, rank: int, reports: list[Report]) -> None:
+        self._grouped: dict[tuple[object, ...], Wait] = {}
+        """By group and SeqNum. One that comes from a counter line has no call until it is joined."""
+        self._loose: dict[tuple[object, ...], Wait] = {}
+        """By call and duration: the lines that name no group."""
+        self._group_ranks_hold = not any(_may_have_stale_rank(report) for report in reports)
+        key: tuple[object, ...]
+        echoed: list[tuple[Wait, tuple[object, ...]]] = []
+        for report in reports:
+            wait = _wait(rank, report)
+            key = (wait.call, wait.numel_in, report.ran_for_ms) if isinstance(report, Timeout) else ()
+            if wait.group is None and wait.local_id is None and key:
+                self._loose.setdefault(key, wait)
+            elif (first := self._grouped.setdefault((_group_of(wait), wait.seq), wait)) is not wait or key:
+                echoed.append((first, key))
+                _complete(first, wait)
+        for wait, key in echoed:
+            if first_line := self._loose.pop(key, None):
+                wait.at, wait.since = first_line.at, first_line.since
+        if self.is_ambiguous:
+            self._join(lambda call, counters: True)
 
     @property
-    def is_point_to_point(self) -> bool:
-        return (self.op or "").upper().startswith(_POINT_TO_POINT)
+    def whole(self) -> Iterator[Wait]:
+        return (wait for wait in self._grouped.values() if wait.op)
 
     @property
-    def label(self) -> str:
-        return (self.op or "a collective") + ("" if self.seq is None else f" #{self.seq}")
+    def is_ambiguous(self) -> bool:
+        return bool(self._loose) and not all(wait.op for wait in self._grouped.values())
+
+    def join_like_peers(self, calls: Container[tuple[str | None, object]]) -> None:
+        """Of several calls with one SeqNum, a group's is the one in which its other members wait."""
+        if self.is_ambiguous:
+            self._join(lambda call, counters: (counters.group, call.call) in calls)
+            self._join(lambda call, counters: True)
+
+    def _join(self, fits: Callable[[Wait, Wait], bool]) -> None:
+        """A counter line follows its own first line. Join them where only one open first line stands before it."""
+        for counters in [wait for wait in self._grouped.values() if not wait.op]:
+            before = (key for key, call in self._loose.items() if call.seq == counters.seq and _above(call, counters))
+            if len(fitting := [key for key in before if fits(self._loose[key], counters)]) == 1:
+                _complete(counters, self._loose.pop(fitting[0]))
+
+    def oldest(self) -> list[Wait]:
+        grouped: dict[tuple[object, bool], Wait] = {}
+        for wait in sorted(self._grouped.values(), key=lambda wait: wait.seq or 0):
+            grouped.setdefault((_group_of(wait), wait.is_transfer), wait)
+        unjoined = {wait.seq for wait in self._grouped.values() if not wait.op}
+        loose = {(wait.group_rank, wait.call): wait for wait in reversed(self._loose.values())}
+        queue = {(wait.group_rank, wait.seq) for wait in loose.values()}
+        rest = [
+            wait
+            for wait in reversed(loose.values())
+            if wait.seq is None or not (wait.seq in unjoined or (wait.group_rank, wait.seq - 1) in queue)
+        ]
+        if not self._group_ranks_hold and len(grouped) + len(rest) > 1:
+            for wait in rest:
+                wait.group_rank = None
+        return [*grouped.values(), *rest]
 
 
-def logged_waits(events: Events, roster: Roster) -> list[Wait]:
-    """One wait for each process and group: the one with the lowest SeqNum, behind which the others queued."""
-    timed_out = list(_watchdog_waits(events, roster))
-    return [*timed_out, *_pending_waits(events, roster, timed_out), *_gloo_waits(events, roster)]
+def _group_of(wait: Wait) -> object:
+    return wait.group or wait.local_id
 
 
-def must_agree_in_size(op: str) -> bool:
-    """All-to-all, scatter, send and receive may rightly differ, and a coalesced batch shows only its first tensor."""
-    name = op.upper().replace("_", "")
-    return name.startswith(("ALLREDUCE", "BROADCAST", "REDUCE", "ALLGATHER", "GATHER")) and not (
-        "SPARSE" in name or "COALESCED" in name
-    )
+def _above(first: Wait, second: Wait) -> bool:
+    return first.at.file != second.at.file or first.at.order < second.at.order
 
 
-def group_name(tag: Tag | None, line: Line) -> str | None:
+def _may_have_stale_rank(report: Report) -> bool:
+    """From PyTorch 2.3 a plain `[Rank 1]` is worked out once per process, for whichever group logs first."""
+    return report.tag is not None and (report.tag.guid is not None or report.tag.number is not None)
+
+
+def _wait(rank: int, report: Report) -> Wait:
+    wait = Wait(rank, report.at)
+    if tag := report.tag:
+        wait.group = _group_name(tag, report.at)
+        wait.group_rank, wait.description = tag.group_rank, tag.description
+        wait.local_id = tag.number if wait.group is None else tag.local_id
+    if isinstance(report, Counters):
+        wait.seq = report.seq
+        if report.started is not None and report.started >= 0:
+            wait.started, wait.start_shown_at = report.started >= report.seq, report.at
+    elif work := report.work:
+        wait.op, wait.seq = read_op(work.op), work.seq
+        wait.numel_in, wait.numel_out = work.numel_in or _elements(work.shape), work.numel_out
+        wait.timeout = work.timeout_ms and work.timeout_ms / 1000
+        if report.at.time and report.ran_for_ms and report.ran_for_ms < _LONGEST_WAIT_MS:
+            wait.since = report.at.time - timedelta(seconds=report.ran_for_ms // 1000)
+    return wait
+
+
+def _group_name(tag: Tag, line: Line) -> str | None:
     """`[PG 1 Rank 0]` names the group in 2.4, whose lines have a time. In 2.3 it counts one process's groups."""
-    if tag is None or tag.guid is not None:
-        return tag.guid if tag else None
+    if tag.guid is not None:
+        return tag.guid
     return str(tag.number) if tag.number == 0 or (tag.number is not None and line.level and line.time) else None
 
 
-def watchdog_rank(event: WatchdogEvent, roster: Roster) -> int | None:
-    rank = roster.rank_of(event)
-    return rank_by_tag(event) if rank is None else rank
+def _elements(shape: str | None) -> int | None:
+    """
+    >>> _elements("[32, 8]")
+    256
+    """
+    return None if shape is None else math.prod(map(int, re.findall(r"\d{1,12}", shape)[:16]))
 
 
-def _watchdog_waits(events: Events, roster: Roster) -> Iterator[Wait]:
-    # The counters follow an NCCL error as they follow a timeout.
-    erred = {watchdog_rank(error, roster) for error in events.of(CommunicatorError)}
-    counters = events.of(Counters) if events.has(Timeout) or not erred else []
-    reports: list[Timeout | Counters] = [
-        *events.of(Timeout),
-        *(c for c in counters if watchdog_rank(c, roster) not in erred),
-    ]
-    named = [(event, rank) for event in reports if (rank := watchdog_rank(event, roster)) is not None]
-    # Up to PyTorch 2.1 no line has a global rank. Later only `what():` lacks one, and it is an echo.
-    assumed = not named
-    pairs = named or [(event, event.tag.group_rank if event.tag else 0) for event in reports]
-
-    waits: dict[tuple[int, int | None], Wait] = {}
-    for event, rank in pairs:
-        wait = _from_watchdog(event, rank, assumed)
-        key = rank, wait.seq
-        waits[key] = _combine(waits[key], wait) if key in waits else wait
-
-    sites = _call_sites(events, roster)
-    lowest: dict[Hashable, Wait] = {}
-    for wait in sorted(waits.values(), key=lambda wait: wait.seq or 0):
-        lowest.setdefault((wait.rank, wait.group, wait.is_point_to_point), wait._replace(site=sites.get(wait.rank)))
-    yield from lowest.values()
+def _complete(wait: Wait, other: Wait) -> None:
+    """Add what another line says of the same timeout. The line to cite is the first that has the call."""
+    if other.op and not wait.op:
+        wait.at, wait.op, wait.since, wait.timeout = other.at, other.op, other.since, other.timeout
+        wait.numel_in, wait.numel_out = other.numel_in, other.numel_out
+    if wait.local_id is None:
+        wait.local_id = other.local_id
+    if wait.started is None:
+        wait.started, wait.start_shown_at = other.started, other.start_shown_at
 
 
-def _from_watchdog(event: Timeout | Counters, rank: int, assumed: bool) -> Wait:
-    tag, line = event.tag, event.at
-    wait = Wait(
-        rank, line, group=group_name(tag, line), description=tag.description if tag else None,
-        group_rank=tag.group_rank if tag else None, assumed_rank=assumed,
-    )  # fmt: skip
-    if isinstance(event, Counters):
-        return wait._replace(seq=event.seq)
-    if (work := event.work) is None:
-        return wait
-    sizes = sorted(filter(None, (work.numel_in, work.numel_out)))
-    gathers = work.op.strip("_").startswith(("ALLGATHER", "REDUCE_SCATTER")) and "COALESCED" not in work.op
-    return wait._replace(
-        op=work.op,
-        seq=work.seq,
-        numel=max(sizes, default=None),
-        size=f"{work.numel_in} elements" if work.numel_in and must_agree_in_size(work.op) else None,
-        group_size=sizes[1] // sizes[0]
-        if gathers and len(sizes) == 2 and sizes[0] < sizes[1] and not sizes[1] % sizes[0]
-        else None,
-        since=line.time - timedelta(seconds=event.ran_for_ms // 1000)
-        if line.time and event.ran_for_ms and event.ran_for_ms < 1e10
-        else None,
-        timeout=work.timeout_ms and work.timeout_ms / 1000,
-    )
-
-
-def _combine(first: Wait, second: Wait) -> Wait:
-    """One timeout is printed up to three times. Only the echo names the group, and its rank is the one to trust."""
-    base, other = (first, second) if first.op or not second.op else (second, first)
-    if other.group is not None or (base.group is None and other.op is None):
-        return base._replace(group=other.group, description=other.description, group_rank=other.group_rank)
-    return base._replace(size=base.size or other.size, since=base.since or other.since)
-
-
-def _pending_waits(events: Events, roster: Roster, timed_out: list[Wait]) -> Iterator[Wait]:
-    """A rank that was killed before its own timeout shows in its dump signal that it had an operation pending."""
-    known = {wait.rank for wait in timed_out}
-    awaited = min((wait.seq or 0 for wait in timed_out if wait.group == DEFAULT_GROUP), default=0)
-    for signal in events.of(DumpSignal) if not events.has(CommunicatorError) else ():
-        rank, seq = watchdog_rank(signal, roster), max(signal.completed or 0, 0) + 1
-        if rank is not None and rank not in known and (signal.enqueued or 0) >= seq >= awaited:
-            known.add(rank)
-            yield Wait(rank, signal.at, seq=seq, group=DEFAULT_GROUP, group_rank=rank)
-
-
-def _call_sites(events: Events, roster: Roster) -> dict[int, Frame]:
-    """The stack of a failed collective has no prefixes: it belongs to the watchdog line before it."""
-    sites: dict[int, Frame] = {}
+def _call_sites(events: Events, roster: Roster) -> dict[tuple[int, int | None], Frame]:
+    """By rank and SeqNum. The stack of a failed collective has no prefixes: it follows that rank's counter line."""
+    sites: dict[tuple[int, int | None], Frame] = {}
+    seqs: dict[int | None, int | None] = {}
     rank = None
-    for event in events.all if events.of(CallSite) else ():
+    for event in events.all if events.has(CallSite) else ():
         if isinstance(event, WatchdogEvent):
-            rank = watchdog_rank(event, roster)
+            rank = roster.rank_of_watchdog(event)
+            seqs[rank] = _seq(event) or seqs.get(rank)
         elif isinstance(event, CallSite):
             frame = Frame(event.path, event.number, event.function, event.at)
             owner = roster.rank_of(event)
             if not frame.is_library and (owner := rank if owner is None else owner) is not None:
-                sites.setdefault(owner, frame)
+                sites.setdefault((owner, seqs.get(owner)), frame)
     return sites
 
 
-def tracebacks_by_line(events: Events) -> dict[Line, Raised]:
-    return {line: raised for raised in events.of(Raised) for link in raised.links for line in link.lines}
-
-
-def _gloo_waits(events: Events, roster: Roster) -> Iterator[Wait]:
-    """Gloo's errors name neither an operation nor a SeqNum. The traceback around them shows the call."""
-    tracebacks = tracebacks_by_line(events)
-    timeouts: list[Event] = [*events.of(Absence), *events.of(BarrierReached), *events.of(GlooTimeout)]
-    timeouts += [event for event in events.of(UniqueIdWait) if event.timed_out]
-    # The first to time out closes the connections of those that waited with it.
-    timeouts += [error for error in events.of(PeerError) if error.at in tracebacks] if events.has(GlooTimeout) else []
-    waits: dict[int, Wait] = {}
-    nameless: dict[int, Wait] = {}
-    for event in timeouts:
-        if isinstance(event, Absence) and event.seq is not None:
-            continue
-        raised = tracebacks.get(event.at)
-        frames = raised.frames if raised else ()
-        in_barrier = isinstance(event, Absence | BarrierReached)
-        wait = Wait(
-            0, event.at, op=distributed_call(frames) or ("monitored_barrier" if in_barrier else None),
-            site=own_frame(frames), group_rank=_group_rank(event), cut_off=isinstance(event, PeerError),
-            timeout=event.timeout_ms / 1000 if isinstance(event, GlooTimeout) and event.timeout_ms else None,
-        )  # fmt: skip
-        if (rank := roster.rank_of(raised or event)) is not None:
-            waits.setdefault(rank, wait._replace(rank=rank))
-        elif wait.group_rank is not None:
-            nameless.setdefault(wait.group_rank, wait._replace(rank=wait.group_rank, assumed_rank=True))
-    yield from (waits or nameless).values()
-
-
-def _group_rank(event: Event) -> int | None:
-    """Only a group's first member checks who passed a monitored barrier."""
-    if isinstance(event, BarrierReached):
-        return event.group_ranks[0] if event.group_ranks else None
-    if isinstance(event, UniqueIdWait):
-        return event.group_rank
-    return 0 if isinstance(event, Absence) else None
+def _seq(event: WatchdogEvent) -> int | None:
+    if isinstance(event, Timeout):
+        return event.work.seq if event.work else None
+    return event.seq if isinstance(event, Counters) else None

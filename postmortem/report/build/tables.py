@@ -3,12 +3,14 @@
 from collections import defaultdict
 from typing import NamedTuple, get_args
 
-from postmortem.model.build import Scene
-from postmortem.model.ranks import Life
-from postmortem.model.sources.watchdog import Wait
+from postmortem.decide.decision import Decision
+from postmortem.knowledge.names import name_call, name_calls, name_group, name_size
+from postmortem.model.attempt import Attempt
+from postmortem.model.rank import Rank
+from postmortem.model.wait import Wait
 from postmortem.report import schema
 from postmortem.report.schema import RankState, State, Verdict
-from postmortem.rules.waitgraph import describe_waits
+from postmortem.rules.findings import Straggler
 
 _STATES: tuple[State, ...] = get_args(State)
 
@@ -22,68 +24,83 @@ class _Row(NamedTuple):
     size: str | None = None
 
 
-def rank_table(scene: Scene, verdict: Verdict) -> list[RankState]:
-    if not scene.lives:
+def rank_table(attempt: Attempt, verdict: Verdict) -> list[RankState]:
+    if not attempt.ranks:
         return []
     culprits = set(verdict.culprit_ranks)
-    titles = {wait.at: group.title for group in scene.groups for wait in group.waits}
     rows: dict[_Row, list[int]] = defaultdict(list)
-    for rank in sorted({*range(scene.roster.world_size or 0), *scene.lives, *culprits}):
-        life = scene.lives.get(rank)
-        if life and life.waits:
-            row = _waiting(life.waits[0], titles[life.waits[0].at], verdict)
-        elif scene.waits and (lag := scene.recordings.lag(rank)):
-            row = _Row("silent", lag)
+    for number in sorted({*range(attempt.world_size.value if attempt.world_size else 0), *attempt.ranks, *culprits}):
+        rank = attempt.ranks.get(number)
+        if rank and rank.waits:
+            row = _waiting(rank.waits[0], attempt, verdict)
         else:
-            row = _Row(*_state(life, scene, failed=verdict.category != "none"))
-        rows[row._replace(state="suspect") if rank in culprits and row.state != "failed" else row].append(rank)
+            row = _Row(*(_state(rank, attempt, failed=verdict.category != "none") if rank else _unseen(attempt)))
+        rows[row._replace(state="suspect") if number in culprits and row.state != "failed" else row].append(number)
 
-    hosts = {rank: process.host for rank, process in scene.roster.processes.items() if process.host}
     ordered = sorted(rows, key=lambda row: (_STATES.index(row.state), len(rows[row]), rows[row]))
     return [
-        RankState(ranks=rows[row], hosts=sorted({hosts[r] for r in rows[row] if r in hosts}), **row._asdict())
+        RankState(ranks=rows[row], hosts=sorted(set(filter(None, map(attempt.host_of, rows[row])))), **row._asdict())
         for row in ordered
     ]
 
 
-def _waiting(wait: Wait, group: str, verdict: Verdict) -> _Row:
+def _waiting(wait: Wait, attempt: Attempt, verdict: Verdict) -> _Row:
     """Sizes tell ranks apart only where they diverged."""
-    size = wait.size if verdict.category == "collective-mismatch" else None
-    detail = f"waiting in {wait.label}" + (f" ({group})" if group else "") + (f", {size}" if size else "")
-    return _Row("waiting", detail, group or None, wait.seq, wait.op, size)
+    group = name_group(attempt.group_of[wait])
+    size = name_size(wait.size) if wait.size and verdict.category == "collective-mismatch" else None
+    verb = "has not started" if wait.started is False else "came late to" if wait.late else "waiting in"
+    detail = f"{verb} {name_call(wait)}" + (f" ({group})" if group else "") + (f", {size}" if size else "")
+    return _Row("waiting", detail, group or None, wait.seq, wait.op and wait.op.name, size)
 
 
-def _state(life: Life | None, scene: Scene, *, failed: bool) -> tuple[State, str]:
-    if life is None:
-        return "no-log", "no line in these logs" + (" (filtered or deduplicated)" if scene.hidden else "")
-    if life.gave_up:
+def _unseen(attempt: Attempt) -> tuple[State, str]:
+    """Of a long log, only the lines around errors and at its ends are read."""
+    gaps = attempt.gaps
+    detail = "no line near the failure" if gaps.skimmed else "no line names it"
+    return "no-log", detail + (" (filtered or deduplicated)" if gaps.hidden else "")
+
+
+def _state(rank: Rank, attempt: Attempt, *, failed: bool) -> tuple[State, str]:
+    if rank.lag and attempt.waits:
+        return "silent", "still in a call that its peers have finished" if rank.lag.overtaken else "has not issued it"
+    if rank.gave_up:
         return "waiting", "timed out"
-    if life.lost_peer:
+    if rank.lost_peer:
         return "lost-peer", "lost a connection"
-    if life.raised and failed:
-        return "failed", f"raised {life.raised.links[0].kind.rpartition('.')[2] or 'an exception'}"
-    if life.exit:
-        signal = life.exit.fatal_signal
-        return "failed", f"died of {signal}" if signal else f"exited with code {life.exit.code}"
-    if life.finished:
+    if rank.raised and failed:
+        return "failed", f"raised {rank.raised.links[0].kind.rpartition('.')[2] or 'an exception'}"
+    if rank.exit:
+        return "failed", f"died of {rank.exit.signal}" if rank.exit.signal else f"exited with code {rank.exit.code}"
+    return _without_an_error(rank, attempt, failed=failed)
+
+
+def _without_an_error(rank: Rank, attempt: Attempt, *, failed: bool) -> tuple[State, str]:
+    if rank.finished:
         return "finished", "finished"
     if not failed:
         return "running", "no error"
-    if scene.waits:
+    if rank.may_wait and attempt.timeouts:
+        return "waiting", "may have waited: its own lines are cut or missing"
+    if attempt.waits:
         return "silent", "silent"
-    return ("ended", "ended by its launcher") if life.stopped else ("silent", "no error names it")
+    return ("ended", "ended by its launcher") if rank.stopped else ("silent", "no error names it")
 
 
-def group_table(scene: Scene) -> list[schema.Group]:
+def group_table(decision: Decision) -> list[schema.Group]:
+    attempt = decision.attempt
+    stragglers = (finding for finding in decision.findings if isinstance(finding, Straggler))
+    suspects = {group: finding.ranks for finding in stragglers for group in finding.missed}
     return [
         schema.Group(
             name=group.name,
             description=group.description,
-            members=list(group.members),
-            members_stated=group.certain,
-            operation=describe_waits([group]),
-            waiting=sorted({wait.rank for wait in group.waits}),
+            members=[] if group.is_guess else list(group.members),
+            members_stated=group.is_complete,
+            operation=name_calls([group]),
+            waiting=sorted(group.waiters),
             absent=sorted(group.absent),
+            queued=sorted(wait.rank for wait in group.waits if not attempt.is_earliest(wait)),
+            suspected=[rank for rank in suspects.get(group, ()) if rank not in group.absent and group.may_hold(rank)],
         )
-        for group in scene.groups
+        for group in attempt.stalled
     ]

@@ -3,30 +3,28 @@
 import re
 
 from postmortem.decide.blame import Blame
-from postmortem.decide.ranking import Candidate
+from postmortem.decide.decision import Decision
 from postmortem.knowledge.cause import Cause
-from postmortem.knowledge.matching import Sighting
+from postmortem.knowledge.matching import Match
 from postmortem.knowledge.templates import placeholders
-from postmortem.model.build import Scene
-from postmortem.parse.events import NcclReason
+from postmortem.model.attempt import Attempt
+from postmortem.model.known import Known, fact
 from postmortem.report.build.commands import HOST_NAME
-from postmortem.report.build.timeline import last_checkpoint, last_step
 from postmortem.util.ranges import fold, name_ranks
 
 _LONGEST_VALUE = 200
 
 
-def values_in(cause: Cause, sightings: list[Sighting]) -> dict[str, str]:
-    """The named groups of a cause's patterns and the fields of its events. The first sighting counts most."""
+def values_in(cause: Cause, matches: list[Match]) -> dict[str, str]:
+    """The named groups of a cause's patterns and the fields of its events. The first match counts most."""
     values: dict[str, object] = {}
-    for sighting in reversed(sightings[:20]):
-        for pattern in filter(None, [*reversed(cause.values), sighting.clause.pattern]):
-            if found := re.search(pattern, sighting.text):
+    for match in reversed(matches[:20]):
+        for pattern in filter(None, [*reversed(cause.values), match.clause.pattern]):
+            if found := re.search(pattern, match.text):
                 values |= {name: value for name, value in found.groupdict().items() if value}
-        fields = {name: getattr(sighting.source, name) for name in sighting.clause.fields}
-        values |= {name: value for name, value in fields.items() if isinstance(value, str | int)}
-        if sighting.link and sighting.link.kind:
-            values["exception"] = sighting.link.headline
+        values |= {name: value for name, value in match.fields.items() if isinstance(value, str | int)}
+        if match.link and match.link.kind:
+            values["exception"] = match.link.headline
     return {name: shorten(str(value)) for name, value in values.items()}
 
 
@@ -35,44 +33,52 @@ def shorten(text: str, most: int = _LONGEST_VALUE) -> str:
     return text if len(text) <= most else re.sub(r"[\w-]{0,100}$", "", text[: most - 1]) + "…"
 
 
-def verdict_values(winner: Candidate, blame: Blame, scene: Scene) -> dict[str, str]:
-    process = scene.roster.processes.get(blame.ranks[0]) if len(blame.ranks) == 1 else None
+def verdict_values(decision: Decision) -> dict[str, str]:
+    winner, blame, attempt = decision.candidates[0], decision.blame, decision.attempt
     known = {
-        "who": _who(blame, scene),
+        "who": _who(blame, attempt),
         "ranks": fold(blame.ranks, most=8) or None,
         # These end up in commands that people paste.
         "hosts": ",".join(host for host in blame.hosts if HOST_NAME.fullmatch(host)) or None,
-        "gpu": process and process.gpu,
-        "step": last_step(scene.events),
-        "checkpoint": last_checkpoint(scene.events),
-        "world_size": scene.roster.world_size,
-        "nccl_reason": next((shorten(reason.words) for reason in nccl_reasons(winner.cause, scene)), None),
+        "gpu": _gpu(blame, attempt),
+        "step": attempt.last_step,
+        "checkpoint": attempt.last_checkpoint,
+        "world_size": fact(attempt.world_size),
+        "nccl_reason": next((shorten(reason.value) for reason in nccl_reasons(winner.cause, attempt)), None),
+        "site": next((match.finding.site for match in winner.matches[:20] if match.finding.site), None),
     }
-    return values_in(winner.cause, winner.sightings) | {name: str(v) for name, v in known.items() if v is not None}
+    blamed = {"blamed": known["who"]} if blame.ranks else {}
+    values = blamed | values_in(winner.cause, winner.matches) | {k: v for k, v in known.items() if v is not None}
+    return {name: str(value) for name, value in values.items()}
 
 
-def nccl_reasons(cause: Cause, scene: Scene) -> list[NcclReason]:
-    """For a cause that quotes one: NCCL's last error, then its first warning that nothing knows."""
-    reasons = scene.events.of(NcclReason) if "nccl_reason" in placeholders(cause.summary) else []
-    firsts = {reason.is_last: reason for reason in reversed(reasons)}
-    return [firsts[is_last] for is_last in (True, False) if is_last in firsts]
+def nccl_reasons(cause: Cause, attempt: Attempt) -> list[Known[str]]:
+    """For a cause that quotes one."""
+    return attempt.nccl_reasons if "nccl_reason" in placeholders(cause.summary) else []
 
 
-def check_values(winner: Candidate, scene: Scene) -> dict[str, str]:
+def check_values(decision: Decision) -> dict[str, str]:
     """The cause, and the collective in which most ranks waited."""
-    known: dict[str, object] = {"cause": winner.cause.id}
-    if group := max(scene.groups, key=lambda group: len(group.waits), default=None):
-        known |= {"collective": group.waits[0].op, "numel": group.waits[0].numel, "group_size": len(group.members)}
+    known: dict[str, object] = {"cause": decision.candidates[0].cause.id}
+    if group := max(decision.attempt.stalled, key=lambda group: len(group.waits), default=None):
+        wait = next((wait for wait in group.waits if wait.op), group.waits[0])
+        numel = max(filter(None, (wait.numel_in, wait.numel_out)), default=None)
+        size = len(group.waiters | group.likely_absent)
+        known |= {"collective": wait.op and wait.op.name, "numel": numel, "group_size": size}
     return {name: str(value) for name, value in known.items() if value is not None}
 
 
-def _who(blame: Blame, scene: Scene) -> str:
+def _gpu(blame: Blame, attempt: Attempt) -> int | None:
+    return attempt.rank(blame.ranks[0]).gpu if len(blame.ranks) == 1 else None
+
+
+def _who(blame: Blame, attempt: Attempt) -> str:
     if blame.ranks:
-        process = scene.roster.processes.get(blame.ranks[0]) if len(blame.ranks) == 1 else None
-        places = blame.hosts if len(blame.hosts) <= 3 else [f"{len(blame.hosts)} hosts"]
-        places = [*places, f"GPU {process.gpu}"] if process and process.gpu is not None else places
+        is_whole = all(map(attempt.host_of, blame.ranks)) or len(blame.ranks) == 1
+        places = [] if not is_whole else blame.hosts if len(blame.hosts) <= 3 else [f"{len(blame.hosts)} hosts"]
+        places = places if (gpu := _gpu(blame, attempt)) is None else [*places, f"GPU {gpu}"]
         return name_ranks(blame.ranks) + (f" ({', '.join(places)})" if places else "")
     if len(blame.alike) > 1:
-        everyone = len(blame.alike) == (scene.roster.world_size or len(scene.lives))
+        everyone = len(blame.alike) == (fact(attempt.world_size) or len(attempt.ranks))
         return "every rank" if everyone else f"{name_ranks(blame.alike)} alike"
     return f"a process on {blame.hosts[0]}" if len(blame.hosts) == 1 else "the job"

@@ -46,7 +46,10 @@ def _blocks(report: Report) -> Iterator[str]:
         "What to do": _bullets(verdict.steps, marker="1."),
         "Checks": [fenced("\n".join([f"$ {check.command}", *wording.check_lines(check)])) for check in verdict.checks],
         "To be sure next time": [fenced("\n".join(verdict.settings), "sh")] if verdict.settings else [],
-        "Also worth mending": _bullets([fault.summary for fault in report.contributing]),
+        "Candidates": _bullets(
+            [" ".join([f"{each.cause}:", *wording.candidate_lines(each)]) for each in report.candidates or []]
+        ),
+        "Also worth fixing": _bullets([fault.summary for fault in report.contributing]),
         "Earlier attempts": _bullets([f"{each.id}: {each.summary}" for each in report.earlier_attempts]),
         "Other jobs": _bullets([f"{each.id}: {each.summary}" for each in report.other_jobs]),
         "Job": _bullets([*wording.job_facts(report), *wording.input_notes(report)]),

@@ -76,13 +76,14 @@ class Link:
 
 
 def wait_chain(report: Report) -> list[Link]:
-    """Groups that wait in the same operation are folded. Those that lack most ranks are furthest from the cause."""
+    """Groups that wait in the same operation are folded. The one that stalled first comes last."""
     waiting: dict[str, set[int]] = defaultdict(set)
     absent: dict[str, set[int]] = defaultdict(set)
     for group in report.groups:
-        waiting[group.operation].update(group.waiting)
-        absent[group.operation].update(group.absent)
-    operations = sorted(waiting, key=lambda operation: -len(absent[operation]))[-_MOST_LINKS:]
+        if first := set(group.waiting) - set(group.queued):
+            waiting[group.operation].update(first)
+            absent[group.operation].update(group.absent, group.suspected, group.queued)
+    operations = list(waiting)[:_MOST_LINKS][::-1]
     return [Link(name_ranks(waiting[op]), op, fold(absent[op], most=4) or None) for op in operations]
 
 

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from postmortem.report.render import wording
-from postmortem.report.schema import Outline, Report, Verdict
+from postmortem.report.schema import Candidate, Outline, Report, Verdict
 
 _MOST_CITATIONS = 4
 _LONGEST_QUOTE = 260
@@ -61,7 +61,8 @@ def _sections(report: Report) -> Iterator[tuple[str, list[RenderableType]]]:
     yield "What to do", [*steps, *more]
     yield "Checks", list(_checks(verdict))
     yield "To be sure next time", [_Unwrapped(f"  {line}") for line in verdict.settings]
-    yield "Also worth mending", [Text(f"{fault.summary} [{fault.cause}]") for fault in report.contributing[:3]]
+    yield "Candidates", list(_candidates(report.candidates or []))
+    yield "Also worth fixing", [Text(f"{fault.summary} [{fault.cause}]") for fault in report.contributing[:3]]
     yield "Earlier attempts", list(_outlines(report.earlier_attempts[::-1]))
     yield "Other jobs here (choose one with --job)", list(_outlines(report.other_jobs))
     facts = ", ".join(wording.job_facts(report))
@@ -86,6 +87,13 @@ def _checks(verdict: Verdict) -> Iterator[RenderableType]:
             yield _Unwrapped(f"  {check.command}")
     if verdict.checks and all(check.outcome == "not-run" for check in verdict.checks):
         yield Text("Not run; --confirm runs those that can be run here.", "dim")
+
+
+def _candidates(candidates: list[Candidate]) -> Iterator[RenderableType]:
+    for candidate in candidates:
+        yield Text.assemble((candidate.cause, "bold" if candidate.lost_because is None else ""), f": {candidate.title}")
+        yield _Unwrapped(f"    {wording.place(candidate.evidence)}", "cyan")
+        yield from (Padding(Text(line), (0, 0, 0, 2)) for line in wording.candidate_lines(candidate))
 
 
 def _outlines(outlines: list[Outline]) -> Iterator[RenderableType]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from postmortem.report.schema import Check, Citation, RankState, Report
+from postmortem.report.schema import Candidate, Check, Citation, RankState, Report
 from postmortem.util.ranges import fold
 
 MOST_ROWS = 8
@@ -39,6 +39,11 @@ def check_lines(check: Check) -> list[str]:
     stand_in = ", with the CPU in place of a GPU" if check.device == "cpu" else ""
     heading = f"{check.name}: {check.outcome}{where}{stand_in}" + (f": {first}" if first else "")
     return [heading, *(f"  {line}" for line in [*rest[:24], check.follows] if line)]
+
+
+def candidate_lines(candidate: Candidate) -> list[str]:
+    outcome = f"Lost: {candidate.lost_because}" if candidate.lost_because else "Chosen."
+    return [outcome, *(f"At most {doubt.ceiling}: {doubt.reason}" for doubt in candidate.doubts)]
 
 
 def job_facts(report: Report) -> list[str]:

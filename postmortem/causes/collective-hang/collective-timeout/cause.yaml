@@ -4,7 +4,7 @@ confidence: medium
 action: investigate
 match:
   - finding: hang
-summary: "{waiters} timed out in {op}, and no rank stands out"
+summary: "{waiters} waited in {op} until it timed out, and no rank stands out"
 why: >
   Either the logs lack the rank that never came, or every member did come. In that case the suspects are the network, a
   GPU that hung in an earlier kernel, and a mismatch that the watchdog cannot print, such as another dtype or root.

@@ -7,6 +7,7 @@ match:
   - text: clients joined
     pattern: \d+/\d+ clients joined
   - text: seconds waiting for clients
+  - finding: missing_at_start
   - text: Timed out initializing process group in store based barrier
   - exception: (RuntimeError|TimeoutError|DistStoreError)$
     pattern: Socket Timeout|[Ww]ait timeout
@@ -18,7 +19,7 @@ values:
   # Gloo files each member's address under its rank.
   - 'keys: /default_pg/0//cpu//0/(?P<culprit>\d+)\b'
 explains: [store-wait-timed-out]
-summary: "the group never formed: some ranks did not join[[ (only {joined} of {expected} came)]][[, rank {ranks} among them]]"
+summary: "the group never formed: some ranks did not join[[ (only {joined} of {expected} came)]][[; no sign of {blamed}]]"
 why: >
   Start-up waits until as many processes as the world size have checked in. The rest were never started, died first, or
   went to another address. Those that report the timeout are the ones that came.

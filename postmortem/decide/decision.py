@@ -1,0 +1,48 @@
+"""From the model of an attempt to its first cause, with all that lost and why."""
+
+from dataclasses import dataclass, field
+
+from postmortem.decide.blame import Blame, assign_blame
+from postmortem.decide.candidate import Candidate, Lost
+from postmortem.decide.confidence import doubts_of_winner
+from postmortem.decide.ranking import rank_candidates
+from postmortem.knowledge.cause import Action
+from postmortem.knowledge.matching import Match, Matcher
+from postmortem.model.attempt import Attempt
+from postmortem.rules.doubts import Confidence, Doubt, lowest_ceiling
+from postmortem.rules.finding import Finding
+from postmortem.rules.table import apply_rules
+
+
+@dataclass(frozen=True)
+class Decision:
+    attempt: Attempt
+    findings: list[Finding]
+    matches: list[Match]
+    candidates: list[Candidate]
+    """The winner first. Empty if nothing failed."""
+    lost: list[Lost]
+    blame: Blame = field(default_factory=Blame)
+    doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def confidence(self) -> Confidence:
+        return lowest_ceiling(self.doubts)
+
+    @property
+    def action(self) -> Action:
+        """A machine can be drained only if the logs say which."""
+        action = self.candidates[0].cause.action if self.candidates else "none"
+        return "investigate" if action == "drain" and not self.blame.hosts else action
+
+
+def decide(attempt: Attempt, matcher: Matcher) -> Decision:
+    findings = apply_rules(attempt)
+    matches = matcher.matches(attempt, findings)
+    candidates, lost = rank_candidates(matches, attempt)
+    if not candidates:
+        return Decision(attempt, findings, matches, candidates, lost)
+    blame = assign_blame(candidates[0], findings, attempt)
+    return Decision(
+        attempt, findings, matches, candidates, lost, blame, tuple(doubts_of_winner(candidates, blame, attempt))
+    )

@@ -1,0 +1,82 @@
+"""The names and fields by which a `cause.yaml` knows each finding. Sites rely on them, so none is ever renamed."""
+
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any
+
+from postmortem.knowledge.names import name_calls, name_copies, name_side
+from postmortem.model.attempt import Attempt
+from postmortem.model.known import fact
+from postmortem.parse.events import snake_case
+from postmortem.rules import findings
+from postmortem.rules.finding import Finding
+from postmortem.rules.waitgraph import waiters_of
+from postmortem.util.ranges import name_duration, name_ranks
+
+Field = Callable[[Any, Attempt], object]
+
+
+def _plain(*names: str) -> dict[str, Field]:
+    def field(name: str) -> Field:
+        return lambda finding, _: attrgetter(name)(finding)
+
+    return {name: field(name) for name in names}
+
+
+def name_setup_waiters(attempt: Attempt) -> str:
+    """Only in the communicator that spans the world are its ranks the global ones."""
+    if (setup := attempt.unfinished_setup) is None:
+        return "no rank"
+    is_world = setup.size == fact(attempt.world_size)
+    return name_ranks(setup.group_ranks) if is_world else f"{len(setup.group_ranks)} of its {setup.size} members"
+
+
+_COMMON: dict[str, Field] = _plain("evidence", "ranks", "hosts", "confidence") | {
+    "site": lambda finding, _: finding.site and str(finding.site),
+    "reasoning": lambda *_: (),
+}
+_OWN: dict[type[Finding], dict[str, Field]] = {
+    findings.Straggler: _plain("doing", "activity", "whole_host")
+    | {
+        "op": lambda found, _: "NCCL's set-up" if found.in_setup else name_calls(found.missed),
+        "waiters": lambda found, _: name_ranks(found.waiters),
+    },
+    findings.Divergence: {
+        "aspect": lambda found, _: "op" if found.aspect == "site" else found.aspect,
+        "sides": lambda found, _: ", but ".join(name_side(found.sides[end], found.aspect) for end in (0, -1)),
+    },
+    findings.Deadlock: _plain("direction")
+    | {
+        "members": lambda found, _: name_ranks(found.members),
+        "op": lambda found, _: found.off_path and name_calls(found.groups[:1]),
+    },
+    findings.Hang: _plain("first_collective", "everyone", "one_group")
+    | {
+        "op": lambda found, _: name_calls(found.groups),
+        "waiters": lambda found, _: name_ranks(waiters_of(found.groups)) if found.groups else "a rank",
+    },
+    findings.StalledSetup: _plain("until_time_limit") | {"waiters": lambda _, attempt: name_setup_waiters(attempt)},
+    findings.MissingAtStart: {},
+    findings.Death: _plain("signal", "code", "missed"),
+    findings.LostPeer: _plain("peer"),
+    findings.Stop: _plain("reason")
+    | {
+        "silence": lambda found, _: found.silence and name_duration(found.silence),
+        "stalled": lambda found, _: found.silence is not None,
+    },
+    findings.GpuFault: _plain("code", "bus_id"),
+    findings.MemoryKill: _plain("name"),
+    findings.CorruptCopy: {
+        "bad": lambda found, _: name_copies(found.bad),
+        "good": lambda found, _: name_copies(found.good) or None,
+    },
+}
+FINDINGS: dict[str, dict[str, Field]] = {snake_case(kind.__name__): _COMMON | own for kind, own in _OWN.items()}
+
+
+def name_of(finding: Finding) -> str:
+    return snake_case(type(finding).__name__)
+
+
+def fields_of(finding: Finding, attempt: Attempt) -> dict[str, object]:
+    return {name: field(finding, attempt) for name, field in FINDINGS[name_of(finding)].items()}

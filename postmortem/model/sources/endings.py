@@ -1,0 +1,40 @@
+"""The signs from which the outcome is decided."""
+
+from postmortem.model.attempt import Attempt
+from postmortem.model.clock import earliest, precedes
+from postmortem.model.logfile import Events, time_of
+from postmortem.normalise.line import Line
+from postmortem.parse.events import ClosingError, Communicator, Exit, Launch, Timeout
+
+
+def read(events: Events, attempt: Attempt) -> None:
+    """Needs the attempt's errors, waits, exits and stops."""
+    outcome = attempt.outcome
+    deaths = [exit_.at for exit_ in attempt.exits if exit_.code != 0]
+    deaths += [error.at for error in attempt.errors if error.fate == "fatal"]
+    waited = bool(attempt.waits or attempt.first_timeouts)
+    outcome.died = bool(deaths or waited or attempt.stops)
+    outcome.exited = not waited or any(exit_.code and not exit_.signal for exit_ in attempt.exits)
+    times = [time for kind in (Timeout, Exit) for event in events.of(kind)[:1] if (time := time_of(event))]
+    outcome.died_at = earliest(times) if times else None
+    if attempt.stops and not waited and not attempt.connections:
+        stop = attempt.stops[0].at
+        outcome.stopped_alive = stop if all(precedes(stop, death) for death in deaths) else None
+
+    outcome.closing_errors = {error.at for error in events.of(ClosingError)}
+    if attempt.errors or outcome.closing_errors:
+        outcome.launches = _launches(events)
+        outcome.set_up = {
+            (line.at.file, line.at.writer.pid): line.at.order
+            for line in events.of(Communicator)
+            if line.stage == "COMPLETE" and line.at.writer.pid
+        }
+
+
+def _launches(events: Events) -> dict[str, Line]:
+    """Each file's first line that a launcher printed, or that srun labelled."""
+    firsts: dict[str, Line] = {}
+    for event in events.all:
+        if event.at.file not in firsts and (event.at.writer.task is not None or isinstance(event, Launch)):
+            firsts[event.at.file] = event.at
+    return firsts

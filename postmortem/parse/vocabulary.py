@@ -1,0 +1,114 @@
+"""The spellings of PyTorch, NCCL and SLURM that carry a meaning. Later stages ask here, and compare no words."""
+
+import re
+from enum import Enum
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+DEFAULT_GROUP = "0"
+"""The name of the process group that holds every rank."""
+
+FIRST_STORE_BARRIER = re.compile(r"_key:[01]$")
+"""The key of the default group's start-up barrier. Later keys are those of subgroups."""
+
+_SIGNAL_ORIGIN = re.compile(
+    r"(?P<own>this local rank|to signal dumping|to set the dump signal|Broadcasting flight)"
+    r"|from +rank (?P<rank>\d{1,6})\b"
+)
+_TRAINER = re.compile(r"(?i)python|^pt_|torch|^ray::|vllm|sglang|deepspeed|accelerate|train|\.py$")
+
+
+class Op(NamedTuple):
+    """An operation of a process group."""
+
+    name: str
+    """As its source spells it: `ALLREDUCE` in a watchdog's line, `all_reduce` in a dump or a traceback."""
+    direction: Literal["send", "recv"] | None
+    is_batch: bool
+    """A coalesced batch may hold transfers or collectives, and shows at most its first tensor."""
+    same_size: bool
+    """Whether all members must pass one size. All-to-all and scatter may rightly differ."""
+    needs_all: bool
+    """Whether no member can finish before all have entered. The root of a broadcast can."""
+    gathers: bool
+    """Whether the ratio of its two sizes is the size of the group."""
+    is_reduction: bool
+    """Whether it is the all-reduce that also stands for a barrier, with one element."""
+    is_barrier: bool
+
+    @property
+    def is_transfer(self) -> bool:
+        """Whether it is, or may be, between two members only. Its SeqNum then differs between members by design."""
+        return self.direction is not None or self.is_batch
+
+
+@lru_cache(maxsize=4096)
+def read_op(name: str) -> Op:
+    """
+    >>> read_op("_ALLGATHER_BASE").gathers, read_op("recv 0<-1").direction, read_op("ALLTOALL_BASE").same_size
+    (True, 'recv', False)
+    """
+    word = name.upper().replace("_", "")
+    is_plain = "SPARSE" not in word and "COALESCED" not in word
+    return Op(
+        name,
+        direction="send"
+        if word.startswith(("SEND", "ISEND"))
+        else "recv"
+        if word.startswith(("RECV", "IRECV"))
+        else None,
+        is_batch=word.startswith(("COALESCED", "BATCHISEND")),
+        same_size=is_plain and word.startswith(("ALLREDUCE", "BROADCAST", "REDUCE", "ALLGATHER", "GATHER")),
+        needs_all=word.startswith(("ALL", "REDUCESCATTER", "BARRIER")),
+        gathers=is_plain and word.startswith(("ALLGATHER", "REDUCESCATTER")),
+        is_reduction=word == "ALLREDUCE",
+        is_barrier="BARRIER" in word,
+    )
+
+
+MONITORED_BARRIER = read_op("monitored_barrier")
+
+
+class StopReason(str, Enum):
+    """The reasons for a stop from outside that the rules tell apart. Any other is passed on in SLURM's words."""
+
+    CANCELLED = "CANCELLED"
+    TIME_LIMIT = "TIME LIMIT"
+    PREEMPTION = "PREEMPTION"
+    NODE_FAILURE = "NODE FAILURE"
+    UNKILLABLE = "JOB NOT ENDING WITH SIGNALS"
+
+
+def read_stop_reason(due_to: str) -> str:
+    """
+    >>> read_stop_reason("SIGNAL Terminated"), read_stop_reason(""), read_stop_reason("time limit")
+    ('CANCELLED', 'CANCELLED', 'TIME LIMIT')
+    """
+    reason = due_to.upper()
+    if reason.startswith("JOB NOT ENDING"):
+        return StopReason.UNKILLABLE.value
+    return StopReason.CANCELLED.value if not reason or reason.startswith("SIGNAL") else reason
+
+
+class TorchEra(Enum):
+    """What a job's timeouts show of its PyTorch, and so which settings it knows."""
+
+    GLOO = "Gloo"
+    UNPREFIXED_SETTINGS = "NCCL, up to 2.1"
+    CURRENT = "NCCL, from 2.2"
+
+
+def dump_signal_origin(text: str, reader: int | None) -> int | None:
+    """The global rank whose timeout or error set off a dump signal that `reader` prints.
+
+    >>> dump_signal_origin("timeout from  rank 5 and", 2), dump_signal_origin("timeout from this local rank and", 2)
+    (5, 2)
+    """
+    if found := _SIGNAL_ORIGIN.search(text):
+        return reader if found["own"] else int(found["rank"])
+    return None
+
+
+def may_be_a_trainer(process_name: str) -> bool:
+    """By the name under which the kernel knows a process. PyTorch renames its own to `pt_main_thread` and the like."""
+    return bool(_TRAINER.search(process_name))

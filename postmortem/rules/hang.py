@@ -1,0 +1,40 @@
+"""A collective timed out, and no rule can name a rank. One group may still stand out."""
+
+from collections.abc import Iterator
+
+from postmortem.model.attempt import Attempt
+from postmortem.model.group import Group
+from postmortem.rules.doubts import Doubt, Reason
+from postmortem.rules.findings import Hang
+from postmortem.rules.waitgraph import awaited, earliest_groups, first_lines, first_site
+
+
+def hang(attempt: Attempt) -> Iterator[Hang]:
+    if not attempt.stalled:
+        if attempt.timeouts:
+            yield Hang(evidence=tuple(attempt.timeouts[:2]), doubts=(Doubt(Reason.NOBODY_SINGLED_OUT, "low"),))
+        return
+    first, idle = earliest_groups(attempt), awaited(attempt)
+    waits = [wait for group in first for wait in group.waits]
+    is_full = not any(group.lacks_a_member or group.in_transfers for group in first)
+    is_one_call = len({(wait.op, wait.seq) for wait in waits if wait.op}) <= 1
+    everyone = is_full and is_one_call and not idle and all(group.size for group in first)
+    one_group = is_full and is_one_call and not idle and _holds_up_the_rest(first, attempt)
+    reason = Reason.ALL_ENTERED if everyone or one_group else Reason.NOBODY_SINGLED_OUT
+    later = [group for group in attempt.stalled if group.dimension != first[0].dimension]
+    yield Hang(
+        evidence=(*first_lines(first), *(first_lines(later)[:1] if later else ())),
+        doubts=(Doubt(reason, "medium" if len(attempt.waiters) > 1 else "low"),),
+        site=first_site(attempt.stalled),
+        groups=tuple(first),
+        first_collective=all(wait.seq == 1 for wait in attempt.waits),
+        everyone=everyone,
+        one_group=one_group,
+        unknown=frozenset(idle),
+    )
+
+
+def _holds_up_the_rest(first: list[Group], attempt: Attempt) -> bool:
+    """Its siblings got past the call, and every other rank waits in a later one."""
+    is_subgroup = len(first) == 1 and first[0].name is not None and not first[0].is_default
+    return is_subgroup and attempt.waiters == set(attempt.world) and 2 * len(first[0].waits) <= len(attempt.waiters)

@@ -1,0 +1,92 @@
+"""Ranks that are in the logs, and printed no timeout. Silence counts only where a timeout would have shown."""
+
+from postmortem.model.attempt import Attempt
+from postmortem.model.known import fact
+from postmortem.rules.doubts import Doubt, Reason, doubts_if
+from postmortem.rules.suspects import Suspects
+from postmortem.rules.waitgraph import earliest_groups
+
+_MANY_WAITERS, _MANY_MEMBERS = 15, 7
+"""When so many got to print their timeouts, it is unlikely that one other was a moment too slow.
+
+Fewer suffice if it is known to belong to a group that waits.
+"""
+
+
+def silent(attempt: Attempt, awaited: set[int]) -> Suspects | None:
+    heard = awaited & attempt.ranks.keys()
+    is_hidden = attempt.gaps.hidden and not any(attempt.ranks[rank].printed for rank in heard)
+    if not heard or is_hidden or attempt.gaps.overwritten:
+        return None
+    if len(awaited - heard) > len(attempt.waiters):
+        return None  # an excerpt, in which it is chance whose lines appear
+    needed = _needed_first(attempt, awaited)
+    if not (ranks := _set_apart(attempt, needed & heard) or needed):
+        return None
+    if len(attempt.waiters) == 1 and len(ranks) > 1 and not attempt.host_filled_by(ranks):
+        return _against_one_waiter(attempt, ranks)
+    return Suspects(ranks, _doubts(attempt, ranks, awaited), also_silent=frozenset(heard - ranks))
+
+
+def _needed_first(attempt: Attempt, awaited: set[int]) -> set[int]:
+    """The first timeout brings the launcher down on ranks that were about to print their own.
+
+    Such a rank is cleared if the groups that stalled first have no room for it. But where all but two ranks got to
+    print, it is as likely that its own first group's line is the one that was lost.
+    """
+    hurried = {rank for rank in awaited if attempt.rank(rank).ended_at_once}
+    first = earliest_groups(attempt)
+    if not hurried or len(first) == len(attempt.stalled) or first[0].name is None:
+        return awaited
+    likely = awaited & {rank for group in first for rank in group.likely_absent}
+    open_ = [
+        group for group in first if group.likely_absent.isdisjoint(likely) and (not likely or group.lacks_a_member)
+    ]
+    needed = (awaited - hurried) | likely | {rank for rank in hurried if any(group.may_hold(rank) for group in open_)}
+    return awaited if needed and len(awaited) == 2 and len(attempt.waiters) > 3 else needed
+
+
+def _set_apart(attempt: Attempt, numbers: set[int]) -> set[int]:
+    """Of several silent ranks, those that finished, show a stack, or stopped at an earlier step."""
+    ranks = [attempt.ranks[number] for number in numbers]
+    finished = {rank.number for rank in ranks if rank.finished}
+    with_stack = {rank.number for rank in ranks if rank.stack}
+    steps = {rank.number: rank.step.number for rank in ranks if rank.step and rank.step.number is not None}
+    lowest = min(steps.values(), default=0)
+    behind = {number for number, step in steps.items() if step == lowest} if len(steps) == len(ranks) else None
+    return (finished if len(finished) < len(ranks) else None) or with_stack or behind or numbers
+
+
+def _against_one_waiter(attempt: Attempt, numbers: set[int]) -> Suspects | None:
+    """The waiter may be the one that left the common path, and timed out a moment before the rest."""
+    ranks = [attempt.rank(number) for number in numbers]
+    if all(rank.showed_all_waits for rank in ranks):
+        return Suspects(numbers, (Doubt(Reason.ONE_WAITER),))
+    if all(rank.step and not rank.ended_at_once for rank in ranks):
+        return Suspects(numbers, (Doubt(Reason.ONE_WAITER, "low"),))
+    return None
+
+
+def _doubts(attempt: Attempt, numbers: set[int], awaited: set[int]) -> tuple[Doubt, ...]:
+    ranks = [attempt.rank(number) for number in numbers]
+    unheard = (awaited - attempt.ranks.keys()) | {rank.number for rank in ranks if not (rank.printed or rank.stopped)}
+    is_member = all(
+        any(group.is_complete and number in group.absent for group in attempt.stalled) for number in numbers
+    )
+    all_others_wait = len(attempt.waiters) + len(awaited) == fact(attempt.world_size)
+    had_time = all(rank.showed_all_waits for rank in ranks) or not attempt.first_timeouts
+    many = _MANY_MEMBERS if is_member else _MANY_WAITERS
+    doubts = doubts_if(
+        {
+            Reason.SEVERAL_SILENT: len(awaited - unheard) > 1,
+            Reason.ONE_WAITER: len(attempt.waiters) == 1,
+            Reason.HIDDEN: attempt.gaps.hidden,
+            Reason.NO_TEARDOWN: not attempt.exits,
+            Reason.ENDED_AT_ONCE: attempt.exits and not had_time and len(attempt.waiters) < many,
+            Reason.RANKS_GUESSED: any(wait.rank_guessed for wait in attempt.waits),
+            Reason.MEMBERS_GUESSED: not (is_member or all_others_wait),
+            Reason.GROUP_GUESSED: not attempt.calls.all_agree,
+            Reason.ONLY_TRANSFERS: all(wait.is_transfer for wait in attempt.waits),
+        }
+    )
+    return (Doubt(Reason.NO_LINE, ranks=frozenset(unheard)), *doubts) if unheard else doubts
