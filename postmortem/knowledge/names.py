@@ -29,7 +29,9 @@ def name_calls(groups: Iterable[Group]) -> str:
     best = [w for w in waits if w.op and w.source == "watchdog"] or [w for w in waits if w.op] or waits
     labels = list(dict.fromkeys(map(name_call, best))) or ["a collective"]
     titles = set(map(name_group, groups))
-    title = f" ({titles.pop()})" if len(titles) == 1 and "" not in titles else ""
+    title = (
+        "" if "" in titles or not titles else f" ({min(titles)})" if len(titles) == 1 else f" ({len(groups)} groups)"
+    )
     return (" or ".join(labels) if len(labels) <= 2 else f"{labels[0]} and other operations") + title
 
 

@@ -21,6 +21,7 @@ def form_groups(
 ) -> list[Group]:
     """`stated` are the groups of the dumps, which get their waits, and `communicators` those of NCCL's init lines."""
     _adopt_names(waits)
+    _adopt_dimensions(waits)
     by_member = {(group.name, rank): group for group in stated for rank in group.members}
     loose: list[Wait] = []
     for wait in waits:
@@ -67,6 +68,14 @@ def _adopt_names(waits: list[Wait]) -> None:
             if only_group or (wait.call in calls and peer.group == DEFAULT_GROUP):
                 wait.group, wait.description, wait.group_rank = peer.group, peer.description, wait.rank
                 present.add(wait.rank)
+
+
+def _adopt_dimensions(waits: list[Wait]) -> None:
+    """Else its group is unknown, but is a sibling of those that wait in the same call."""
+    named = {wait.call: wait for wait in waits if wait.group is not None and wait.op}
+    for wait in waits:
+        if wait.group is None and wait.local_id is None and (peer := named.get(wait.call)):
+            wait.local_id, wait.description = peer.local_id, peer.description
 
 
 class _Communicators:

@@ -23,6 +23,15 @@ def names_host(file: str, host: str) -> bool:
     return host in name and bool(re.search(rf"(?<![A-Za-z0-9]){re.escape(host)}(?![A-Za-z0-9])", name))
 
 
+def like_host(host: str) -> str:
+    r"""A pattern for the hosts whose names differ from this one only in their numbers.
+
+    >>> like_host("gpu02")
+    'gpu\\d+'
+    """
+    return re.sub(r"\d+", r"\\d+", re.escape(host))
+
+
 class Hosts:
     """Places the roster's ranks. `nodes` are the job's by the scheduler's word."""
 
@@ -99,7 +108,17 @@ class Hosts:
                 or names_host(line.file, host)
             )
 
-        return {stream: host for stream, host in single.items() if is_its_own(self._lines[stream], host)}
+        own = {stream: host for stream, host in single.items() if is_its_own(self._lines[stream], host)}
+        return own | self._named_alike(own, [stream for stream, hosts in named.items() if not hosts])
+
+    def _named_alike(self, known: dict[Hashable, str], unknown: list[Hashable]) -> dict[Hashable, str]:
+        """A host that died or froze prints no summary. If the others' files are named after them, so is its own."""
+        parts = (
+            self._lines[s].file.rpartition(host) for s, host in known.items() if names_host(self._lines[s].file, host)
+        )
+        patterns = {f"{re.escape(before)}({like_host(host)}){re.escape(after)}" for before, host, after in parts}
+        names = ((s, re.fullmatch(pattern, self._lines[s].file)) for pattern in sorted(patterns)[:4] for s in unknown)
+        return {stream: name[1] for stream, name in names if name}
 
 
 class _Stopped:

@@ -1,5 +1,6 @@
 """Whether an attempt finished, whether it died, and which errors it lived through. Nothing else decides these."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -19,6 +20,8 @@ _STEPS_AHEAD = 10
 """More steps than the other ranks can log once one has failed."""
 _MUCH_OUTPUT = 300
 """Lines after an error that show that its job went on: more than a teardown prints."""
+_SOME_OUTPUT = 20
+"""More lines than stand between the last two errors of a job that does nothing but try again."""
 _A_WHILE = 60
 
 
@@ -33,6 +36,8 @@ class Outcome:
     """Whether a process may have ended of an exception."""
     stopped_alive: Line | None = None
     """The stop from outside that found the job running, with no rank dead or waiting."""
+    first_seen: dict[tuple[str, str], Line] = field(default_factory=dict)
+    """The first error of each wording."""
     steps: list[Step] = field(default_factory=list)
     launches: dict[str, Line] = field(default_factory=dict)
     """For each file, the line from which on it holds the job's own output, and not only its batch script's."""
@@ -112,12 +117,18 @@ class Outcome:
 
     def _ended_well_after(self, error: Error) -> bool:
         if error.fate == "caught":
-            stop, line = self.stopped_alive, error.at
-            ran_on = stop and stop.file == line.file and (stop.number or 0) - (line.number or 0) > _MUCH_OUTPUT
-            return self.ended_well or bool(ran_on)
+            return self.ended_well or self._ran_on_after(error.at)
         # A batch script's echo says `finished` whatever happened, so the word must come from a rank or a launcher.
         true = (line for line, rank in self.finishes if line.time or rank is not None)
         return self.ended_well and any(precedes(error.at, finish) for finish in true)
+
+    def _ran_on_after(self, line: Line) -> bool:
+        """Whether a job without steps printed much more before it was stopped, or had done so after the same error."""
+        if (stop := self.stopped_alive) is None or stop.file != line.file:
+            return False
+        end = stop.number or 0
+        first = self.first_seen.get(wording(line), line)
+        return end - (first.number or 0) > _MUCH_OUTPUT and end - (line.number or 0) > _SOME_OUTPUT
 
     def _trained_after(self, error: Error) -> bool:
         line = error.at
@@ -140,6 +151,11 @@ class Outcome:
             return step.advances > 1
         # Where no process ended of an exception, none flushed its buffer: the traceback is a child's.
         return step.advances > (_BUFFERED_STEPS if self.exited else _STEPS_AHEAD)
+
+
+def wording(line: Line) -> tuple[str, str]:
+    """Equal for the repeats of one error in one file."""
+    return line.file, re.sub(r"[\d.]+", "", line.text[:80])[:40]
 
 
 def true_finishes(said: list[tuple[Line, int | None]], steps: Iterable[Step]) -> list[tuple[Line, int | None]]:

@@ -9,6 +9,9 @@ from postmortem.model.known import Known, fact
 from postmortem.model.wait import Wait
 from postmortem.util import limits
 
+_FARTHEST = 16
+"""Places between two members of a group of which only one is seen."""
+
 
 def group_ranks_of(waits: list[Wait]) -> dict[int, int]:
     """The global rank at each group rank."""
@@ -36,6 +39,17 @@ def mesh_strides(waits: list[Wait]) -> Iterator[int]:
         sizes = accumulate((wait.rank // stride - (wait.group_rank or 0) for wait in waits), math.gcd)
         if all(size == 0 or size > highest for size in sizes):
             yield stride
+
+
+def may_be_neighbours(wait: Wait, rank: int) -> bool:
+    """Whether some dimension of a mesh puts this rank into the group of a wait."""
+    place, distance = wait.group_rank or 0, rank - wait.rank
+    for steps in (steps for steps in range(1, _FARTHEST) if distance and not distance % steps):
+        other = place + (steps if distance > 0 else -steps)
+        size = wait.rank // (abs(distance) // steps) - place
+        if other >= 0 and (size == 0 or size > max(place, other)):
+            return True
+    return False
 
 
 def guess_shapes(stalled: list[Group], world: range, world_size: Known[int] | None) -> None:

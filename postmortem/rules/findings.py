@@ -85,7 +85,7 @@ class Hang(_OfWaiting):
     """A collective timed out, and no rank stands out."""
 
     groups: tuple[Group, ...] = ()
-    """Those that wait in the earliest call."""
+    """Those that wait in the earliest call, if all their members do; else in the commonest."""
     first_collective: bool = False
     everyone: bool = False
     """Whether every member is known to have entered it."""

@@ -1,5 +1,6 @@
 """A collective timed out, and no rule can name a rank. One group may still stand out."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from postmortem.model.attempt import Attempt
@@ -21,17 +22,24 @@ def hang(attempt: Attempt) -> Iterator[Hang]:
     everyone = is_full and is_one_call and not idle and all(group.size for group in first)
     one_group = is_full and is_one_call and not idle and _holds_up_the_rest(first, attempt)
     reason = Reason.ALL_ENTERED if everyone or one_group else Reason.NOBODY_SINGLED_OUT
-    later = [group for group in attempt.stalled if group.dimension != first[0].dimension]
+    named = first if is_full else _most_crowded(attempt)
+    others = [group for group in attempt.stalled if group.dimension != named[0].dimension]
     yield Hang(
-        evidence=(*first_lines(first), *(first_lines(later)[:1] if later else ())),
+        evidence=(*first_lines(named), *(first_lines(others)[:1] if others else ())),
         doubts=(Doubt(reason, "medium" if len(attempt.waiters) > 1 else "low"),),
         site=first_site(attempt.stalled),
-        groups=tuple(first),
+        groups=tuple(named),
         first_collective=all(wait.seq == 1 for wait in attempt.waits),
         everyone=everyone,
         one_group=one_group,
         unknown=frozenset(idle),
     )
+
+
+def _most_crowded(attempt: Attempt) -> list[Group]:
+    """The sibling groups in which most ranks wait."""
+    ((dimension, _),) = Counter(attempt.group_of[wait].dimension for wait in attempt.waits).most_common(1)
+    return [group for group in attempt.stalled if group.dimension == dimension]
 
 
 def _holds_up_the_rest(first: list[Group], attempt: Attempt) -> bool:

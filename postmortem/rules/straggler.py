@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from postmortem.model.attempt import Attempt
+from postmortem.model.group import Group
 from postmortem.model.rank import Rank
 from postmortem.parse.frames import Frame, distributed_call, own_frame
 from postmortem.rules import waitgraph
@@ -22,7 +23,7 @@ def straggler(attempt: Attempt) -> Iterator[Straggler]:
 
 
 def _finding(attempt: Attempt, suspects: Suspects) -> Straggler:
-    missed = waitgraph.first_missed(attempt, suspects.ranks)
+    missed, waiters = _missed_by(suspects.ranks, attempt)
     rank = attempt.rank(min(suspects.ranks))
     bar = last_bar(attempt) if suspects.ranks == {0} else rank.step
     activity = bar.activity if bar and bar.bar else None
@@ -39,7 +40,7 @@ def _finding(attempt: Attempt, suspects: Suspects) -> Straggler:
         doubts=suspects.doubts,
         site=own_stack or waitgraph.first_site(missed),
         missed=missed,
-        waiters=waitgraph.waiters_of(missed) - suspects.ranks,
+        waiters=waiters,
         doing=_doing([attempt.rank(number) for number in sorted(suspects.ranks)], activity),
         activity=activity,
         whole_host=attempt.host_filled_by(suspects.ranks) is not None,
@@ -47,6 +48,14 @@ def _finding(attempt: Attempt, suspects: Suspects) -> Straggler:
         stack=stack,
         stack_is_nameless=stack is not own_stack,
     )
+
+
+def _missed_by(suspects: set[int], attempt: Attempt) -> tuple[tuple[Group, ...], frozenset[int]]:
+    """Where lines give only ranks within several groups, they do not show who waited in which."""
+    if attempt.waits[0].rank_guessed and len(attempt.stalled) > 1:
+        return tuple(attempt.stalled), frozenset(rank.number for rank in attempt.ranks.values() if rank.seems_to_wait)
+    missed = waitgraph.first_missed(attempt, suspects)
+    return missed, waitgraph.waiters_of(missed) - suspects
 
 
 def _doing(ranks: list[Rank], activity: str | None) -> Doing:

@@ -1,15 +1,18 @@
 """Who waits for whom, across groups."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from itertools import takewhile
 
 from postmortem.model.attempt import Attempt
 from postmortem.model.group import Group
+from postmortem.model.shapes import may_be_neighbours
 from postmortem.model.wait import Wait
 from postmortem.normalise.line import Line
 from postmortem.normalise.times import seconds_between
 from postmortem.parse.frames import Frame
 
+_MOST_TRACED = 16
 _LATE = 30
 """Seconds between two ranks' entries into one collective that are worth a mention."""
 
@@ -42,18 +45,28 @@ def earliest_groups(attempt: Attempt) -> list[Group]:
 
 
 def first_missed(attempt: Attempt, suspects: Collection[int]) -> tuple[Group, ...]:
-    """A suspect is missed in all its groups. These wait in the first call that it missed."""
-    suspects = set(suspects)
-    some = sorted(suspects)[:64]
+    """A suspect is missed in all its groups. These wait in the first call that each of them missed."""
+    siblings = Counter(group.dimension for group in attempt.stalled)
+    found: list[Group] = []
+    for rank in sorted(suspects)[:_MOST_TRACED]:
+        missing = [g for g in attempt.stalled if _seems_to_miss(g, rank, attempt, alone=siblings[g.dimension] == 1)]
+        missing = missing or [group for group in attempt.stalled if group.may_hold(rank)] or attempt.stalled
+        found += (group for group in missing if group.dimension == missing[0].dimension)
+    dimensions, rest = {group.dimension for group in found}, set(sorted(suspects)[_MOST_TRACED:])
+    found += (g for g in attempt.stalled if rest and g.dimension in dimensions and not rest.isdisjoint(g.likely_absent))
+    return tuple(dict.fromkeys(found))
 
-    def may_miss(group: Group) -> bool:
-        if not suspects.isdisjoint(group.likely_absent):
-            return True
-        return group.shape is None and any(map(group.may_hold, some))
 
-    missing = list(filter(may_miss, attempt.stalled))
-    missing = missing or [group for group in attempt.stalled if any(map(group.may_hold, some))] or attempt.stalled
-    return tuple(group for group in missing if group.dimension == missing[0].dimension)
+def _seems_to_miss(group: Group, rank: int, attempt: Attempt, *, alone: bool) -> bool:
+    """`alone`: no sibling shows the group's size, so the rank may be its last member."""
+    if rank in group.likely_absent or not group.may_hold(rank):
+        return rank in group.likely_absent
+    if group.shape is None:
+        return may_be_neighbours(group.waits[0], rank)
+    shape = group.shape.value
+    size = len(shape) + 1
+    fills_a_mesh = not (len(attempt.world) % (shape.step * size) or shape.start // shape.step % size)
+    return alone and rank == shape[-1] + shape.step and fills_a_mesh
 
 
 def blockers(group: Group, attempt: Attempt) -> frozenset[int]:

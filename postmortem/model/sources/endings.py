@@ -3,6 +3,7 @@
 from postmortem.model.attempt import Attempt
 from postmortem.model.clock import earliest, precedes
 from postmortem.model.logfile import Events, time_of
+from postmortem.model.outcome import wording
 from postmortem.normalise.line import Line
 from postmortem.parse.events import ClosingError, Communicator, Exit, Launch, Timeout
 
@@ -20,6 +21,7 @@ def read(events: Events, attempt: Attempt) -> None:
     if attempt.stops and not waited and not attempt.connections:
         stop = attempt.stops[0].at
         outcome.stopped_alive = stop if all(precedes(stop, death) for death in deaths) else None
+        outcome.first_seen = {wording(error.at): error.at for error in reversed(attempt.errors)}
 
     outcome.closing_errors = {error.at for error in events.of(ClosingError)}
     if attempt.errors or outcome.closing_errors:

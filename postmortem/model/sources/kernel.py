@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from postmortem.model.attempt import Attempt, KernelFault
 from postmortem.model.clock import earliest, latest, time_in
-from postmortem.model.hosts import names_host
+from postmortem.model.hosts import like_host, names_host
 from postmortem.model.known import fact
 from postmortem.model.logfile import Events, time_of
 from postmortem.model.rank import Rank
@@ -118,7 +118,7 @@ class _Job:
             return short_host(line.writer.host)
         if own := max((host for host in self._hosts if names_host(line.file, host)), key=len, default=None):
             return own
-        shapes = {re.sub(r"\d+", r"\\d+", re.escape(host)) for host in self._hosts if re.search("[A-Za-z]", host)}
+        shapes = {like_host(host) for host in self._hosts if re.search("[A-Za-z]", host)}
         alike = (re.search(shape, "/".join(PurePath(line.file).parts[-2:])) for shape in sorted(shapes))
         return next((found[0] for found in alike if found and names_host(line.file, found[0])), None)
 

@@ -25,7 +25,7 @@ def read(events: Events, roster: Roster, attempt: Attempt) -> None:
     for event in events.of(parsed.Exit):
         attempt.exits.append(exit_ := _exit(event, roster, told_to_stop))
         for rank in map(roster.rank, exit_.ranks if isinstance(event, WorkerExit) else ()):
-            if exit_.signal == "SIGTERM":
+            if exit_.signal == "SIGTERM" or exit_.forced:
                 rank.stopped = rank.stopped or event.at
             else:
                 rank.exit = rank.exit or exit_

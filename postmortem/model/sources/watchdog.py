@@ -102,10 +102,11 @@ class _RankReports:
             self._join(lambda call, counters: True)
 
     def _join(self, fits: Callable[[Wait, Wait], bool]) -> None:
-        """A counter line follows its own first line. Join them where only one open first line stands before it."""
+        """A counter line follows its own first line. Join them where only one open call stands before it."""
         for counters in [wait for wait in self._grouped.values() if not wait.op]:
             before = (key for key, call in self._loose.items() if call.seq == counters.seq and _above(call, counters))
-            if len(fitting := [key for key in before if fits(self._loose[key], counters)]) == 1:
+            fitting = [key for key in before if fits(self._loose[key], counters)]
+            if len({self._loose[key].call for key in fitting}) == 1:
                 _complete(counters, self._loose.pop(fitting[0]))
 
     def oldest(self) -> list[Wait]:
@@ -113,7 +114,8 @@ class _RankReports:
         for wait in sorted(self._grouped.values(), key=lambda wait: wait.seq or 0):
             grouped.setdefault((_group_of(wait), wait.is_transfer), wait)
         unjoined = {wait.seq for wait in self._grouped.values() if not wait.op}
-        loose = {(wait.group_rank, wait.call): wait for wait in reversed(self._loose.values())}
+        told = {wait.call for wait in self._grouped.values()}  # a blocking wait tells its timeout once more
+        loose = {(w.group_rank, w.call): w for w in reversed(self._loose.values()) if w.call not in told}
         queue = {(wait.group_rank, wait.seq) for wait in loose.values()}
         rest = [
             wait

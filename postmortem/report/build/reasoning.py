@@ -71,8 +71,6 @@ def _(finding: Straggler, attempt: Attempt) -> Iterator[str]:
         yield from _remarks(finding.missed)
     if finding.doing == "kernel":
         yield f"On {who} the call is issued, but the GPU has not started it, nor any other."
-    elif finding.doing == "late":
-        yield f"{who.capitalize()} came only when the others had timed out."
     yield from _last_steps(attempt, suspects)
     if finding.also_silent:
         yield f"Of the silent {name_ranks(finding.also_silent | suspects)}, the logs point to {who}."
@@ -86,8 +84,8 @@ def _(finding: Straggler, attempt: Attempt) -> Iterator[str]:
 def _(finding: Divergence, attempt: Attempt) -> Iterator[str]:
     for side in finding.sides:
         yield "R" + name_side(side, finding.aspect)[1:] + (f" at {side.site}." if side.site else ".")
-    odd = (wait for side in finding.sides for wait in attempt.rank(side.ranks[0]).waits if wait.seq == side.seq)
-    if finding.aspect == "size" and any(map(_is_one_element, odd)):
+    calls = (wait for side in finding.sides for wait in attempt.rank(side.ranks[0]).waits if wait.seq == side.seq)
+    if any(map(_is_one_element, calls)):
         yield _BARRIER
     if not finding.ranks:
         yield "It is a tie: the logs cannot tell which side left the common path."
@@ -113,15 +111,19 @@ def _(finding: Deadlock, attempt: Attempt) -> Iterator[str]:
 @_explain.register
 def _(finding: Hang, attempt: Attempt) -> Iterator[str]:
     waiters = waiters_of(finding.groups)
-    yield from _behind(attempt, waiters)
+    yield from _behind(
+        attempt, {wait.rank for group in finding.groups for wait in group.waits if attempt.is_earliest(wait)}
+    )
     if finding.one_group:
         hosts = set(map(attempt.host_of, waiters))
-        where = f", all on {min(filter(None, hosts))}" if len(hosts) == 1 and None not in hosts else ""
+        where = f" ({min(filter(None, hosts))})" if len(hosts) == 1 and None not in hosts else ""
         yield f"Only {name_ranks(waiters)}{where} are still in the earlier call: suspect their GPUs or their link."
     elif finding.everyone:
         yield "Every member entered the same operation, so no rank is late."
     elif finding.unknown:
         yield f"The logs do not show what {name_ranks(finding.unknown)} did, and too much is missing to suspect them."
+    elif len(finding.groups) < len(attempt.stalled):
+        yield "The ranks wait in different calls, and the logs do not show which of them stalled first."
     else:
         yield "No rank in these logs is seen to keep the others waiting. One whose log is not here may."
     yield from _remarks(finding.groups)
@@ -131,7 +133,7 @@ def _wait(ranks: frozenset[int] | set[int]) -> str:
     return f"{name_ranks(ranks).capitalize()} {'waits' if len(ranks) == 1 else 'wait'}"
 
 
-def _behind(attempt: Attempt, told: frozenset[int]) -> Iterator[str]:
+def _behind(attempt: Attempt, told: frozenset[int] | set[int]) -> Iterator[str]:
     """Where all other ranks wait, by their earliest calls, from the outermost victims inwards."""
     layers: dict[object, dict[Group, set[int]]] = defaultdict(lambda: defaultdict(set))
     for wait in attempt.waits:

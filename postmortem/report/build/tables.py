@@ -62,7 +62,10 @@ def _unseen(attempt: Attempt) -> tuple[State, str]:
 
 def _state(rank: Rank, attempt: Attempt, *, failed: bool) -> tuple[State, str]:
     if rank.lag and attempt.waits:
-        return "silent", "still in a call that its peers have finished" if rank.lag.overtaken else "has not issued it"
+        return (
+            "silent",
+            "still in a call that its peers have finished" if rank.lag.overtaken else "did not issue the call",
+        )
     if rank.gave_up:
         return "waiting", "timed out"
     if rank.lost_peer:

@@ -19,6 +19,7 @@ from postmortem.report.build.values import check_values, verdict_values
 from postmortem.report.schema import Culprit, Verdict
 from postmortem.rules.doubts import Confidence
 from postmortem.rules.finding import Tier
+from postmortem.util.ranges import name_ranks
 
 
 def verdict_for(decision: Decision) -> Verdict:
@@ -29,7 +30,7 @@ def _failure(decision: Decision) -> Verdict:
     winner, blame, attempt = decision.candidates[0], decision.blame, decision.attempt
     cause, values = winner.cause, verdict_values(decision)
     site = next((str(match.finding.site) for match in winner.matches[:20] if match.finding.site), None)
-    victims = _victims(blame.ranks, attempt) if winner.tier < Tier.WAITING else ""
+    victims = _victims(blame.ranks, attempt, named="{who}" in cause.summary) if winner.tier < Tier.WAITING else ""
     steps = [step for template in cause.steps if (step := fill(template.strip(), values))]
     return Verdict(
         cause=cause.id,
@@ -94,14 +95,15 @@ def _culprit(rank: Rank) -> Culprit:
     )
 
 
-def _victims(culprits: list[int], attempt: Attempt) -> str:
-    """Those that timed out or, if none did, those that lost a connection."""
+def _victims(culprits: list[int], attempt: Attempt, *, named: bool) -> str:
+    """Those that timed out or, if none did, lost a connection. `named`: the sentence has named the culprits."""
     others = [attempt.ranks[number] for number in attempt.ranks.keys() - culprits] if culprits else []
     timed_out = sum(rank.timed_out for rank in others)
     if not (count := timed_out or sum(rank.lost_peer is not None for rank in others)):
         return ""
     what = "timed out waiting for" if timed_out else "lost the connection to"
-    return f"; {count} other rank{'s' * (count != 1)} {what} {'it' if len(culprits) == 1 else 'them'}"
+    them = name_ranks(culprits) if not named else "it" if len(culprits) == 1 else "them"
+    return f"; {count} other rank{'s' * (count != 1)} {what} {them}"
 
 
 def _signature(match: Match, site: str | None) -> str:
