@@ -61,10 +61,10 @@ class Runner:
         seen = self.analyze_text(broken.output).verdict
         if seen.cause not in ((cause,) if cause else script.causes):
             return missed | {"detail": f"the broken version failed otherwise, as {seen.cause}\n{seen.summary}"}
-        mended = execute(script, [*arguments, "--mended"], self.python, self.deadline)
-        if mended.code != 0 or _answer(mended):
-            return missed | {"detail": f"the mended version failed too: {_last_line(mended)}"}
-        detail = f"the broken version gave {seen.cause}, and the mended one passed\n{seen.summary}"
+        fixed = execute(script, [*arguments, "--fixed"], self.python, self.deadline)
+        if fixed.code != 0 or _answer(fixed):
+            return missed | {"detail": f"the fixed version failed too: {_last_line(fixed)}"}
+        detail = f"the broken version gave {seen.cause}, and the fixed one passed\n{seen.summary}"
         return {"outcome": "reproduced", "detail": detail, "device": device[1]}
 
     def _did_not_run(self, ended: Ended) -> dict[str, str]:

@@ -45,5 +45,5 @@ def serve(
     """Start the web form, and print its address."""
     from postmortem.web import analyses, app
 
-    load_knowledge(causes or ())  # a faulty cause is the operator's to mend now, not each user's to meet
+    load_knowledge(causes or ())  # a faulty cause is the operator's to fix now, not each user's to meet
     app.serve(app.create_app(analyses.Analyses(causes or (), max_waiting), max_megabytes), host, port)

@@ -37,6 +37,7 @@ _OURS = {
     "category",
     "signature",
     "confidence",
+    "ceiling",
     "action",
     "state",
     "why",

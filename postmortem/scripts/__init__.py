@@ -1,6 +1,6 @@
 """The scripts behind `postmortem check`. They are read as text and run elsewhere, so torch is never imported here.
 
-A *probe* tests this machine for a fault. A *repro* rebuilds a failure in a few lines, and then mends it.
+A *probe* tests this machine for a fault. A *repro* rebuilds a failure in a few lines, and then fixes it.
 """
 
 import ast

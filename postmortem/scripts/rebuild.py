@@ -1,4 +1,4 @@
-"""Run a repro, broken or mended."""
+"""Run a repro, broken or fixed."""
 
 import argparse
 import sys
@@ -16,7 +16,7 @@ def rebuild(
     **settings: str,
 ) -> None:
     """Call `main` in each of `ranks` processes. It runs on CPU and Gloo if it needs no `gpus` and finds too few."""
-    parser.add_argument("--mended", action="store_true", help="run the version without the fault")
+    parser.add_argument("--fixed", "--mended", action="store_true", help="run the version without the fault")
     options = parser.parse_args()
     if IS_RANK:
         main(options)

@@ -1,2 +1,2 @@
 class PostmortemError(Exception):
-    """Something that the user can mend. The message is one line that names the cause."""
+    """Something that the user can fix. The message is one line that names the cause."""

@@ -119,3 +119,25 @@ def test_pickle_runs_nothing(tmp_path):
     (tmp_path / "trace_1").write_bytes(pickle.dumps({"pg_config": Toucher()}))
     assert "names a Python object" in analyze(tmp_path).inputs.skipped[0].reason
     assert not (tmp_path / "touched").exists()
+
+
+def test_members_that_cannot_be_true_are_not_believed(tmp_path):
+    def garbled(content):
+        content["pg_config"]["2"]["ranks"] = "[2, 30000]"
+        return pickle.dumps(content)
+
+    ranks = {0: WAITING, 1: WAITING, 2: [entry(1), entry(1, group="2", done=False)], 3: [entry(1)]}
+    report = analyze(save(tmp_path, ranks, garbled))
+    assert (report.world_size, report.verdict.culprit_ranks) == (4, [3])
+    assert [group.members for group in report.groups if group.name == "2"] == [[2]]
+
+
+def test_counter_of_sends_does_not_complete_a_collective(tmp_path):
+    send = entry(1, "send 0->1") | {"is_p2p": True, "p2p_seq_id": 500}
+
+    def counting_sends(content):
+        content["pg_status"]["0"]["last_completed_collective"] = 500
+        return pickle.dumps(content)
+
+    ranks = {rank: [entry(1), send, WAITING[1]] for rank in (0, 1, 3)} | {2: [entry(1), send]}
+    assert analyze(save(tmp_path, ranks, counting_sends)).verdict.culprit_ranks == [2]

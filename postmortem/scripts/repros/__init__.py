@@ -1,1 +1,1 @@
-"""Each rebuilds a failure; with `--mended`, it runs without it."""
+"""Each rebuilds a failure; with `--fixed`, it runs without it."""

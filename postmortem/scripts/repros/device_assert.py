@@ -12,7 +12,7 @@ def main(options: argparse.Namespace) -> None:
     import torch
 
     classes = 10
-    indices = torch.tensor([3, classes - 1 if options.mended else classes], device="cuda")
+    indices = torch.tensor([3, classes - 1 if options.fixed else classes], device="cuda")
     if options.cause == "gpu-index-out-of-range":
         result = torch.nn.functional.embedding(indices, torch.randn(classes, 4, device="cuda"))
     else:

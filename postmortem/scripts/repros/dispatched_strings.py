@@ -18,7 +18,7 @@ def main(options: argparse.Namespace) -> None:
         def __iter__(self) -> Iterator[dict[str, str]]:
             return iter([{"prompt": "Hi"}, {"prompt": "Hello"}] * 4)
 
-    configuration = DataLoaderConfiguration(dispatch_batches=False if options.mended else None)
+    configuration = DataLoaderConfiguration(dispatch_batches=False if options.fixed else None)
     for batch in Accelerator(dataloader_config=configuration).prepare(DataLoader(Prompts(), batch_size=2)):
         print(batch)
 

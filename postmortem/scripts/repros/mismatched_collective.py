@@ -14,7 +14,7 @@ def main(options: argparse.Namespace) -> None:
 
     rank, size, device = join(timeout=30)
     gradients = torch.ones(min(options.numel, 1 << 24), device=device)
-    if rank < size - 1 or options.mended:
+    if rank < size - 1 or options.fixed:
         dist.all_reduce(gradients)
     elif options.aspect == "size":
         dist.all_reduce(torch.cat([gradients, gradients]))

@@ -12,7 +12,7 @@ def main(options: argparse.Namespace) -> None:
 
     device = "cuda" if options.device == "cuda" else "meta"  # without a GPU, the device that holds no data stands in
     loss = torch.nn.Module()
-    if options.mended:
+    if options.fixed:
         loss.register_buffer("window", torch.hann_window(64))
     else:
         loss.window = torch.hann_window(64)

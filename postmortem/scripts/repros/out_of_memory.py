@@ -15,7 +15,7 @@ def main(options: argparse.Namespace) -> None:
     torch.cuda.set_per_process_memory_fraction((256 << 20) / torch.cuda.get_device_properties(0).total_memory)
     model = torch.nn.Linear(16, 16_384).cuda()
     batch = torch.randn(8_192, 16, device="cuda")  # its activations take 512 MiB
-    for piece in batch.chunk(32 if options.mended else 1):
+    for piece in batch.chunk(32 if options.fixed else 1):
         model(piece).sum().backward()
 
 

@@ -13,7 +13,7 @@ def main(options: argparse.Namespace) -> None:
     import torch
     import torch.distributed as dist
 
-    _, _, device = join(timeout=30, gpu=None if options.mended else 0)
+    _, _, device = join(timeout=30, gpu=None if options.fixed else 0)
     total = torch.ones(1, device=device)
     dist.all_reduce(total)
     print(total.item())

@@ -16,7 +16,7 @@ def main(options: argparse.Namespace) -> None:
     rank, size, device = join(timeout=10)
     gradients = torch.ones(min(options.numel, 1 << 24), device=device)
     dist.all_reduce(gradients)
-    if rank == size - 1 and not options.mended:
+    if rank == size - 1 and not options.fixed:
         time.sleep(600)  # stuck in a read, a lock or a branch of its own
     dist.all_reduce(gradients)
     print(f"[rank {rank}] training finished, sum {gradients[0].item()}")

@@ -1,4 +1,4 @@
-"""One rank has fewer batches than the others; DDP's `join` mends it."""
+"""One rank has fewer batches than the others; DDP's `join` fixes it."""
 
 import argparse
 from contextlib import nullcontext
@@ -15,7 +15,7 @@ def main(options: argparse.Namespace) -> None:
     rank, size, device = join(timeout=10)
     model = torch.nn.parallel.DistributedDataParallel(torch.nn.Linear(8, 1).to(device))
     batches = torch.randn(3 if rank == size - 1 else 5, 4, 8, device=device)
-    with model.join() if options.mended else nullcontext():
+    with model.join() if options.fixed else nullcontext():
         for batch in batches:
             loss = model(batch).sum()
             loss.backward()

@@ -14,7 +14,7 @@ def main(options: argparse.Namespace) -> None:
     _, _, device = join(timeout=30)
     layer = torch.nn.Linear(8, 1)
     layer.add_module("spare_head", torch.nn.Linear(8, 1))  # `forward` never calls it
-    model = torch.nn.parallel.DistributedDataParallel(layer.to(device), find_unused_parameters=options.mended)
+    model = torch.nn.parallel.DistributedDataParallel(layer.to(device), find_unused_parameters=options.fixed)
     for batch in torch.randn(3, 4, 8, device=device):
         model(batch).sum().backward()
     leave()

@@ -14,7 +14,7 @@ why: >
 steps:
   - Compare `torch.cuda.nccl.version()` and `env | grep NCCL_` across the nodes.
   - >-
-    With `NCCL_DEBUG=INFO`, check that all print the same `Using network` line. If one lacks InfiniBand, mend it, or set
+    With `NCCL_DEBUG=INFO`, check that all print the same `Using network` line. If one lacks InfiniBand, fix it, or set
     `NCCL_IB_DISABLE=1` on all.
   - Check that all ranks create their groups, and first use them, in the same order.
 references:

@@ -1,0 +1,5 @@
+origin: synthetic
+why: A missing SeqNum is not a different one.
+verdict:
+  cause: collective-timeout
+  culprit_ranks: []

@@ -1,0 +1,5 @@
+origin: synthetic
+why: Rank 0 hosts the store, and exits first.
+verdict:
+  cause: finished
+  culprit_ranks: []
