@@ -98,8 +98,8 @@ class Rank:
 
     @property
     def seems_to_wait(self) -> bool:
-        """A rank that aborted without a word was most likely a waiter whose lines are hidden."""
-        aborted = self.exit is not None and self.exit.signal == "SIGABRT"
+        """One that aborted, and not on a dump signal, was most likely a waiter whose lines are hidden."""
+        aborted = self.exit is not None and self.exit.signal == "SIGABRT" and not self.signal
         return self.is_victim or bool(self.may_wait or aborted or (self.stack and distributed_call(self.stack)))
 
     @property

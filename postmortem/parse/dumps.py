@@ -43,13 +43,13 @@ def read_dump(dump: Dump) -> FlightRecorderDump:
 
 def _recording(name: str, rank: int, content: dict[str, Any]) -> FlightRecorderDump:
     entries = content.get("entries") or []
+    if any(entry.get("pg_id") and "process_group" not in entry for entry in entries):
+        # Its groups' numbers differ between processes, and 2.2 names the file after the rank in whichever group dumps.
+        raise PostmortemError("a Flight Recorder dump of PyTorch 2.2 or 2.3, which cannot tell a job's groups apart")
     gloo = any(entry["profiling_name"].startswith("gloo") for entry in entries[-1:])
     operations = [_operation(entry, is_recent=len(entries) - n <= _WITH_FRAMES) for n, entry in enumerate(entries)]
-    groups = {
-        _plain(group or "0"): (_plain(config.get("desc", "")).replace("undefined", ""), members)
-        for group, config in (content.get("pg_config") or {}).items()
-        if (members := _members(config["ranks"]))
-    }
+    configs = (content.get("pg_config") or {}).items()
+    groups = {_plain(group or "0"): stated for group, config in configs if (stated := _group(config))[1]}
     # pg_status is keyed by a number that differs between processes; only the entries tie it to a group's name.
     by_id = {entry.get("pg_id", 0): operation.group for entry, operation in zip(entries, operations, strict=True)}
     names = {_plain(number): group for number, group in by_id.items()}
@@ -66,6 +66,13 @@ def _recording(name: str, rank: int, content: dict[str, Any]) -> FlightRecorderD
         completed=_completed({names[n]: done for n, done in completed.items() if n in names}, operations),
         idle=idle,
     )
+
+
+def _group(config: dict[str, str] | list[int]) -> tuple[str, tuple[int, ...]]:
+    """Its description and its members. PyTorch 2.3 gives only the latter."""
+    if isinstance(config, list):
+        return "", _members(json.dumps(list(map(int, config))))
+    return _plain(config.get("desc", "")).replace("undefined", ""), _members(config["ranks"])
 
 
 def _completed(counters: dict[str, int], operations: list[Operation]) -> dict[str, int]:

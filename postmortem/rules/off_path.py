@@ -74,8 +74,8 @@ def _alone_absent(attempt: Attempt) -> OddOne | None:
     rank = attempt.rank(min(missing))
     if not all(attempt.group_of[wait].is_default for wait in rank.waits):
         return None  # it may merely be held up in an earlier call
-    if not rank.showed_all_waits and (len(short) == 1 or _may_be_lost_lines(attempt)):
-        return None
+    if not rank.showed_all_waits and (len(short) == 1 or not rank.signal or _may_be_lost_lines(attempt)):
+        return None  # its timeouts in these groups may be lost, unless it lived to report a dump signal
     is_member = any(group.absent for group in short)
     doubts = doubts_if({Reason.MEMBERS_GUESSED: not is_member, Reason.ENDED_AT_ONCE: not rank.showed_all_waits})
     return OddOne(rank.number, short[0].waits[0], doubts)

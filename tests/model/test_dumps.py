@@ -41,6 +41,10 @@ def as_version_2_2(content):
     return pickle.dumps([{key: each[key] for key in old} for each in renamed])
 
 
+def as_version_2_3(content):
+    return pickle.dumps({"pg_config": {0: GROUPS["0"]}, "entries": pickle.loads(as_version_2_2(content))})
+
+
 def save(folder, ranks, encode=pickle.dumps):
     for rank, entries in ranks.items():
         (folder / f"trace_{rank}").write_bytes(encode(dump(entries)))
@@ -50,7 +54,9 @@ def save(folder, ranks, encode=pickle.dumps):
 WAITING = [entry(1), entry(2, done=False)]
 
 
-@pytest.mark.parametrize("encode", [pickle.dumps, lambda content: json.dumps(content).encode(), as_version_2_2])
+@pytest.mark.parametrize(
+    "encode", [pickle.dumps, lambda content: json.dumps(content).encode(), as_version_2_2, as_version_2_3]
+)
 def test_idle_rank_is_the_straggler(encode, tmp_path):
     verdict = analyze(save(tmp_path, {0: WAITING, 1: WAITING, 2: [entry(1)], 3: WAITING}, encode)).verdict
     assert (verdict.category, verdict.culprit_ranks, verdict.confidence) == ("straggler", [2], "high")
@@ -141,3 +147,10 @@ def test_counter_of_sends_does_not_complete_a_collective(tmp_path):
 
     ranks = {rank: [entry(1), send, WAITING[1]] for rank in (0, 1, 3)} | {2: [entry(1), send]}
     assert analyze(save(tmp_path, ranks, counting_sends)).verdict.culprit_ranks == [2]
+
+
+def test_old_dump_of_several_groups_is_passed_over(tmp_path):
+    write(tmp_path, {"job.log": [timeout_line(rank, 2) for rank in (1, 2, 3)]})
+    report = analyze(save(tmp_path, {0: [entry(1), entry(1, group="1", done=False)]}, as_version_2_2))
+    assert report.verdict.culprit_ranks == [0]
+    assert "cannot tell a job's groups apart" in report.inputs.skipped[0].reason

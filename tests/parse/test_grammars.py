@@ -43,6 +43,7 @@ SAMPLES = [
     (f"{TAG} Received a dump signal due to a collective timeout from  rank 5 and we will try our best to dump the debug info. {COUNTERS}This is most likely", "dump_signal", {"enqueued": 807, "completed": 806}),
     (f"[PG 0 Rank 1] Received a global dump signal from rank 5, and will start to dump the debug info. {COUNTERS}", "dump_signal", {"enqueued": 807}),
     ("[PG 0 Rank 1] Received a global timeout from another rank and will start to dump the debug info.", "dump_signal", {"enqueued": None}),
+    (f"[PG 0 Rank 1] Received a global timeout from another rank and will start to dump the debug info. {COUNTERS}", "dump_signal", {"enqueued": 807}),
     (f"{TAG} Observed flight recorder dump signal from another rank via TCPStore.", "dump_signal", {}),
     (f"{TAG} First PG on this rank to signal dumping.", "dump_signal", {}),
     (f"{TAG} ProcessGroupNCCL's watchdog got stuck for 480 seconds without making progress", "watchdog_stuck", {}),

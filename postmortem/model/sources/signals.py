@@ -24,7 +24,8 @@ def read(events: Events, roster: Roster, attempt: Attempt) -> None:
     # A dump signal speaks of a timeout after NCCL errors, too.
     if events.has(Timeout, GlooTimeout) or not events.has(CommunicatorError):
         attempt.timeouts = [event.at for kind in (Timeout, GlooTimeout, DumpSignal) for event in events.of(kind)[:2]]
-    for timeout in events.of(Timeout):
+    # Where a timeout's first line is lost, its counter line stands for it. But that follows an NCCL error, too.
+    for timeout in [*events.of(Timeout), *(() if events.has(CommunicatorError) else events.of(Counters))]:
         attempt.first_timeouts.setdefault(timeout.at.file, timeout.at)
     attempt.era = _era(events)
     _note_giving_up(events, roster)
