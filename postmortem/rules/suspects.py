@@ -8,7 +8,7 @@ from postmortem.model.group import Group
 from postmortem.model.rank import Step
 from postmortem.normalise.line import Line
 from postmortem.parse.vocabulary import MONITORED_BARRIER
-from postmortem.rules.doubts import Doubt, Reason
+from postmortem.rules.doubts import Doubt, Reason, doubts_if
 
 
 class Suspects(NamedTuple):
@@ -28,6 +28,10 @@ def proven(attempt: Attempt, awaited: set[int]) -> Suspects | None:
     is_whole = not (attempt.gaps.hidden or attempt.gaps.overwritten)
     frozen = {rank for rank in rest if is_whole and attempt.rank(rank).showed_all_waits}
     doubts = (Doubt(Reason.UNACCOUNTED, ranks=frozenset(rest)),) if rest else ()
+    # Counters are the default group's. A rank that is held up in a subgroup with a longer timeout shows the same.
+    by_counters = [rank for rank in proofs if attempt.rank(rank).lag and not attempt.rank(rank).dumped]
+    has_subgroups = not all(group.is_default for group in attempt.stalled)
+    doubts += doubts_if({Reason.SEVERAL_SILENT: len(by_counters) > 1 and has_subgroups})
     return Suspects(proofs.keys() | frozen, doubts, tuple(dict.fromkeys(proofs.values()))[:2])
 
 

@@ -33,6 +33,12 @@ def test_own_counters_remove_that_doubt():
     assert blame(straggler(cascade(ranks=[Rank(3, printed=True, grace=0, lag=Lag(line()))]))) == ((3,), "high")
 
 
+def test_two_idle_counters_may_be_a_culprit_and_its_partner():
+    idle = [Rank(number, printed=True, lag=Lag(line())) for number in (2, 3)]
+    groups = group("3", (0, 2), [0]), group("0", range(4), [0, 1])
+    assert blame(straggler(attempt(4, *groups, ranks=idle))) == ((2, 3), "medium")
+
+
 @pytest.mark.parametrize(
     "fields",
     [{"ranks": [Rank(3, may_wait=line())]}, {"gaps": Gaps(overwritten=["job.log"])}],

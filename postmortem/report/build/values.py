@@ -58,12 +58,12 @@ def nccl_reasons(cause: Cause, attempt: Attempt) -> list[Known[str]]:
 
 
 def check_values(decision: Decision) -> dict[str, str]:
-    """The cause, and the collective in which most ranks waited."""
+    """The cause, and the call that stalled first."""
     known: dict[str, object] = {"cause": decision.candidates[0].cause.id}
-    if group := max(decision.attempt.stalled, key=lambda group: len(group.waits), default=None):
+    for group in decision.attempt.stalled[:1]:
         wait = next((wait for wait in group.waits if wait.op), group.waits[0])
         numel = max(filter(None, (wait.numel_in, wait.numel_out)), default=None)
-        size = len(group.waiters | group.likely_absent)
+        size = max(2, len(group.waiters | group.likely_absent))
         known |= {"collective": wait.op and wait.op.name, "numel": numel, "group_size": size}
     return {name: str(value) for name, value in known.items() if value is not None}
 

@@ -12,7 +12,7 @@ from postmortem.report.render import wording
 from postmortem.report.schema import Candidate, Outline, Report, Verdict
 
 _MOST_CITATIONS = 4
-_LONGEST_QUOTE = 260
+_LONGEST_QUOTE = 290
 _MOST_OUTLINES = 6
 _LONGEST_ID = 24
 """A longer one is a path, which people copy whole."""
