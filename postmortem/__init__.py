@@ -5,7 +5,7 @@ The names below are the whole public interface. Every submodule is private and m
 
 from postmortem.ingest.heap import without_collection
 
-with without_collection():
+with without_collection(for_good=True):
     from postmortem.pipeline import analyze, analyze_text
     from postmortem.report.schema import Report
     from postmortem.util.errors import PostmortemError

@@ -6,12 +6,18 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def without_collection() -> Iterator[None]:
-    """Nearly all that an import or an analysis allocates stays alive, and would only be walked over and over."""
+def without_collection(*, for_good: bool = False) -> Iterator[None]:
+    """Nearly all that an import or an analysis allocates stays alive, and would only be walked over and over.
+
+    `for_good`: it lives as long as the process, and so goes straight to the oldest generation.
+    """
     was_enabled = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
+        if for_good and not gc.get_freeze_count():
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import cache
 from itertools import pairwise
 from typing import TypeVar
 
@@ -30,10 +31,11 @@ def form_groups(
 
     fitting = _Communicators(communicators, loose)
     groups, seen = list(stated), list[Group]()
-    for (name, members), together in _by(lambda wait: (wait.group, fitting.members_for(wait)), loose).items():
+    for (name, index), together in _by(lambda wait: (wait.group, fitting.index_for(wait)), loose).items():
         if name == DEFAULT_GROUP:
             groups.append(Group(name, tuple(world), together, world_size, description=together[0].description))
-        elif members:
+        elif index is not None:
+            members = communicators[index]
             size, is_one = Known(len(members), "derived"), _are_of_one_group(together)
             groups.append(Group(name, members, together, size, None, together[0].description, comparable=is_one))
         elif name is None:
@@ -83,25 +85,28 @@ class _Communicators:
 
     def __init__(self, communicators: list[Members], waits: list[Wait]) -> None:
         self._members = communicators
+        self._sets = cache(lambda index: frozenset(communicators[index]))
         self._by_place: dict[tuple[int, int | None], list[int]] = defaultdict(list)
         for index, members in enumerate(communicators):
             for group_rank, rank in enumerate(members):
                 self._by_place[rank, group_rank].append(index)
         self._votes = Counter((index, self._group(wait)) for wait in waits for index in self._fitting(wait))
 
-    def members_for(self, wait: Wait) -> Members:
+    def index_for(self, wait: Wait) -> int | None:
         """Of the fitting communicator in which most ranks wait alike.
 
         Several may fit as well. A wait without a name is taken for the largest's; a named group gets no members that
         the smallest does not have.
         """
-        if wait.group == DEFAULT_GROUP or not (fitting := self._fitting(wait)):
-            return ()
-        votes = [self._votes[index, self._group(wait)] for index in fitting]
-        best = [self._members[index] for index, count in zip(fitting, votes, strict=True) if count == max(votes)]
-        smallest, largest = min(best, key=len), max(best, key=len)
-        is_nested = len(best) == 1 or all(set(smallest) <= set(members) for members in best)
-        return largest if wait.group is None else smallest if is_nested else ()
+        fitting = [] if wait.group == DEFAULT_GROUP else self._fitting(wait)
+        if len(fitting) < 2:
+            return next(iter(fitting), None)
+        votes = {index: self._votes[index, self._group(wait)] for index in fitting}
+        most = max(votes.values())
+        smallest, *larger = sorted((i for i in fitting if votes[i] == most), key=lambda i: len(self._members[i]))
+        if wait.group is None:
+            return [smallest, *larger][-1]
+        return smallest if all(self._sets(smallest) <= self._sets(index) for index in larger) else None
 
     @staticmethod
     def _group(wait: Wait) -> tuple[str | None, int | None]:

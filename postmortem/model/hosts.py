@@ -42,7 +42,8 @@ class Hosts:
         self._lines: dict[Hashable, Line] = {}
         for event in roster.speakers:
             if (rank := roster.rank_of(event)) is not None:
-                self._place(rank, roster.stated_host(event), event.at, "stated")
+                if not roster.rank(rank).host:
+                    self._place(rank, roster.stated_host(event), event.at, "stated")
                 stream = stream_of(event.at)
                 self._members[stream].add(rank)
                 self._lines[stream] = event.at

@@ -83,6 +83,11 @@ class Outcome:
         return [steps[-1] for steps in self._training.values() if steps[-1].at.time][:64]
 
     @cached_property
+    def _last_time(self) -> datetime | None:
+        times = [step.at.time for step in self._last_timed if step.at.time]
+        return latest(times) if times else None
+
+    @cached_property
     def _last_finishes(self) -> dict[str, Line]:
         return {line.file: line for line, _ in self.finishes}
 
@@ -133,7 +138,7 @@ class Outcome:
     def _trained_after(self, error: Error) -> bool:
         line = error.at
         later = [step for step in self._training.get(line.file, ())[-64:] if step.at.order > line.order]
-        if line.time:
+        if line.time and self._last_time and seconds_between(line.time, self._last_time) > 0:
             later += [step for step in self._last_timed if step.at.file != line.file and precedes(line, step.at)]
         many = error.fate == "caught" and len(later) > 2 and not self.died
         return many or any(self._is_new(step, error) for step in later)

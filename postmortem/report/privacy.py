@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from postmortem.report.schema import Report
@@ -100,11 +101,14 @@ def _texts(value: Any) -> Iterator[str]:
 
 
 def _rewrite(report: Report, change: Callable[[str], str]) -> Report:
+    change = cache(change)  # thousands of groups and hosts repeat a few words
+
     def walk(value: Any) -> Any:
         if isinstance(value, str):
             return change(value)
         if isinstance(value, dict):
             return {key: item if key in _OURS else walk(item) for key, item in value.items()}
-        return [walk(item) for item in value] if isinstance(value, list) else value
+        holds_text = isinstance(value, list) and value and not isinstance(value[0], int)
+        return [walk(item) for item in value] if holds_text else value
 
     return Report.model_validate(walk(report.model_dump()))

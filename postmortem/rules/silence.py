@@ -31,7 +31,7 @@ def silent(attempt: Attempt, awaited: set[int]) -> Suspects | None:
 def _needed_first(attempt: Attempt, awaited: set[int]) -> set[int]:
     """The first timeout brings the launcher down on ranks that were about to print their own.
 
-    Such a rank is cleared if the groups that stalled first have no room for it. But where all but two ranks got to
+    Such a rank is cleared if the groups that stalled first have no room for it. But where nearly all ranks got to
     print, it is as likely that its own first group's line is the one that was lost.
     """
     hurried = {rank for rank in awaited if attempt.rank(rank).ended_at_once}
@@ -43,7 +43,8 @@ def _needed_first(attempt: Attempt, awaited: set[int]) -> set[int]:
         group for group in first if group.likely_absent.isdisjoint(likely) and (not likely or group.lacks_a_member)
     ]
     needed = (awaited - hurried) | likely | {rank for rank in hurried if any(group.may_hold(rank) for group in open_)}
-    return awaited if needed and len(awaited) == 2 and len(attempt.waiters) > 3 else needed
+    most_printed = len(attempt.waiters) >= 2 * len(awaited)
+    return awaited if most_printed and len(awaited) <= (2 if needed else 1) else needed
 
 
 def _set_apart(attempt: Attempt, numbers: set[int]) -> set[int]:

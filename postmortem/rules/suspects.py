@@ -27,7 +27,7 @@ def proven(attempt: Attempt, awaited: set[int]) -> Suspects | None:
     # A rank that is frozen leaves no counters, and one that waited would have had the time to say so.
     is_whole = not (attempt.gaps.hidden or attempt.gaps.overwritten)
     frozen = {rank for rank in rest if is_whole and attempt.rank(rank).showed_all_waits}
-    doubts = (Doubt(Reason.UNACCOUNTED, ranks=frozenset(rest)),) if rest else ()
+    doubts: tuple[Doubt, ...] = (Doubt(Reason.UNACCOUNTED, ranks=frozenset(rest)),) if rest else ()
     # Counters are the default group's. A rank that is held up in a subgroup with a longer timeout shows the same.
     by_counters = [rank for rank in proofs if attempt.rank(rank).lag and not attempt.rank(rank).dumped]
     has_subgroups = not all(group.is_default for group in attempt.stalled)

@@ -54,6 +54,11 @@ def test_ranks_ended_before_their_own_timeouts_are_cleared_by_the_group_that_sta
     assert (found.ranks, found.also_silent) == ((3,), {5, 6, 7})
 
 
+def test_only_silent_rank_is_not_cleared_by_lines_that_may_be_lost():
+    model = attempt(4, group("4", (1, 3), [1, 3], stated=False), group("0", range(4), [1, 2, 3]), grace=0)
+    assert blame(straggler(model)) == ((0,), "medium")
+
+
 def test_lone_waiter_that_brought_the_job_down_convicts_nobody():
     assert blame(straggler(attempt(4, group("0", range(4), [3]), grace=0))) is None
     assert blame(straggler(attempt(4, group("0", range(4), [3]), grace=60))) == ((0, 1, 2), "medium")

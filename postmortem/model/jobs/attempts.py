@@ -66,6 +66,8 @@ def _split_file(events: list[Event]) -> list[list[Event]]:
             attempts[-2].events.append(event)
         else:
             attempts[-1].add(event)
+    if len(attempts) == 1:
+        return [events] if events else []
     return [sorted(run.events, key=lambda event: event.at.order) for run in attempts if run.events]
 
 

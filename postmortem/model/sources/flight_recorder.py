@@ -15,6 +15,7 @@ from postmortem.parse.dumps import frames_of, quote_entry, quote_idleness
 from postmortem.parse.events import FlightRecorderDump, Operation
 from postmortem.parse.frames import Frame, own_frame
 from postmortem.parse.vocabulary import DEFAULT_GROUP, read_op
+from postmortem.util import limits
 
 _STALE_NS = 3 * 3600 * 10**9
 """Dumps are named by rank alone, so an earlier run's may lie among them. It ends this long before the newest."""
@@ -53,17 +54,12 @@ class Dumps:
 
     def _garbled_names(self) -> set[str]:
         """PyTorch 2.9 writes stray memory for the members of a group that was split from a split group."""
-        stated = {
-            (name, id(members)): members for d in self._by_rank.values() for name, (_, members) in d.groups.items()
-        }
-        world = max((len(members) for (name, _), members in stated.items() if name == DEFAULT_GROUP), default=None)
-        owners: dict[tuple[str, int], tuple[int, ...]] = {}
-        return {
-            name
-            for (name, _), members in stated.items()
-            if (world and max(members) >= world)
-            or any(owners.setdefault((name, rank), members) != members for rank in members)
-        }
+        groups = (pair for dump in self._by_rank.values() for pair in dump.groups.items())
+        shared = {(name, id(members)): members for name, (_, members) in groups}  # most dumps hold the same tuple
+        stated = {(name, members) for (name, _), members in shared.items()}
+        world = max((len(members) for name, members in stated if name == DEFAULT_GROUP), default=limits.RANKS)
+        claims = Counter((name, rank) for name, members in stated for rank in members)
+        return {name for (name, rank), count in claims.items() if count > 1 or rank >= world}
 
     def missing_among(self, ranks: range) -> list[int]:
         return [rank for rank in ranks if rank not in self._by_rank] if self._by_rank else []
