@@ -107,10 +107,9 @@ def _may_be_lost_lines(attempt: Attempt) -> bool:
     """A subgroup that all its members entered explains as much, if ranks were ended before they had said all."""
     if all(rank.showed_all_waits for rank in attempt.ranks.values()):
         return False
-    full = [group for group in attempt.stalled if not (group.lacks_a_member or group.is_default)]
-    return any(group in full for group in earliest_groups(attempt)) or any(
-        not group.comparable for group in attempt.stalled
-    )
+    earliest = earliest_groups(attempt)
+    has_full_subgroup = any(not (group.lacks_a_member or group.is_default) for group in earliest)
+    return has_full_subgroup or not all(group.comparable for group in attempt.stalled)
 
 
 def _siblings_made_it(group: Group, attempt: Attempt) -> bool | None:

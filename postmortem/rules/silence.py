@@ -6,6 +6,8 @@ from postmortem.rules.doubts import Doubt, Reason, doubts_if
 from postmortem.rules.suspects import Suspects
 from postmortem.rules.waitgraph import earliest_groups
 
+_MOST_AT_ONCE = 2
+"""Faults that may strike apart at one time. More silent ranks than this were likelier ended too soon to print."""
 _MANY_WAITERS, _MANY_MEMBERS = 15, 7
 """When so many got to print their timeouts, it is unlikely that one other was a moment too slow.
 
@@ -71,9 +73,7 @@ def _against_one_waiter(attempt: Attempt, numbers: set[int]) -> Suspects | None:
 def _doubts(attempt: Attempt, numbers: set[int], awaited: set[int]) -> tuple[Doubt, ...]:
     ranks = [attempt.rank(number) for number in numbers]
     unheard = (awaited - attempt.ranks.keys()) | {rank.number for rank in ranks if not (rank.printed or rank.stopped)}
-    is_member = all(
-        any(group.is_complete and number in group.absent for group in attempt.stalled) for number in numbers
-    )
+    is_member = numbers <= {rank for group in attempt.stalled if group.is_complete for rank in group.absent}
     all_others_wait = len(attempt.waiters) + len(awaited) == fact(attempt.world_size)
     had_time = all(rank.showed_all_waits for rank in ranks) or not attempt.first_timeouts
     many = _MANY_MEMBERS if is_member else _MANY_WAITERS
@@ -90,4 +90,6 @@ def _doubts(attempt: Attempt, numbers: set[int], awaited: set[int]) -> tuple[Dou
             Reason.ONLY_TRANSFERS: all(wait.is_transfer for wait in attempt.waits),
         }
     )
+    if not had_time and len(numbers) > _MOST_AT_ONCE and not attempt.host_filled_by(numbers):
+        doubts = tuple(d._replace(ceiling="low") if d.reason == Reason.SEVERAL_SILENT else d for d in doubts)
     return (Doubt(Reason.NO_LINE, ranks=frozenset(unheard)), *doubts) if unheard else doubts

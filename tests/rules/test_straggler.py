@@ -59,6 +59,10 @@ def test_only_silent_rank_is_not_cleared_by_lines_that_may_be_lost():
     assert blame(straggler(model)) == ((0,), "medium")
 
 
+def test_many_scattered_ranks_that_were_ended_at_once_are_only_a_lead():
+    assert blame(straggler(attempt(8, group("0", range(8), [0, 2, 3, 5, 7]), grace=0))) == ((1, 4, 6), "low")
+
+
 def test_lone_waiter_that_brought_the_job_down_convicts_nobody():
     assert blame(straggler(attempt(4, group("0", range(4), [3]), grace=0))) is None
     assert blame(straggler(attempt(4, group("0", range(4), [3]), grace=60))) == ((0, 1, 2), "medium")
