@@ -102,6 +102,35 @@ def test_appended_run_is_judged_alone():
     assert [attempt.category for attempt in report.earlier_attempts] == ["gpu-memory"]
 
 
+def host_log(started, *lines, ended):
+    return [f"W0504 09:{started} 4700 torch/distributed/run.py:792] {LAUNCH}", *lines, FAILED.format(ended, 11)]
+
+
+def test_logs_of_hosts_one_after_another_are_one_attempt():
+    first = host_log("00:01.1", traceback(OUT_OF_MEMORY, 1), ended="10:09.1")
+    second = host_log("00:02.1", traceback(CLOSED, 3), ended="10:11.1")
+    report = analyze_text("\n".join(first + second))
+    assert (report.verdict.cause, report.earlier_attempts) == ("gpu-out-of-memory", [])
+
+
+def test_restarts_of_concatenated_hosts_are_lined_up():
+    def host(first, second):
+        return host_log("00:01.1", first, ended="10:09.1") + host_log("10:20.1", second, ended="15:00.1")
+
+    lines = host(traceback(CLOSED, 1), traceback("KeyError: 'labels'", 1))
+    lines += host(traceback(OUT_OF_MEMORY, 3), traceback(CLOSED, 3))
+    report = analyze_text("\n".join(lines))
+    assert (report.verdict.cause, report.verdict.culprit_ranks) == ("uncaught-exception", [1])
+    assert [attempt.category for attempt in report.earlier_attempts] == ["gpu-memory"]
+
+
+def test_old_output_flushed_before_a_relaunch_does_not_turn_time_back():
+    lines = host_log("00:01.1", traceback(OUT_OF_MEMORY, 1), ended="10:09.1")
+    lines += ["2026-05-04 09:02:00 opened the data", LAUNCH, traceback("KeyError: 'labels'", 1)]
+    report = analyze_text("\n".join([*lines, FAILED.format("12:00.1", 12)]))
+    assert (report.verdict.cause, len(report.earlier_attempts)) == ("uncaught-exception", 1)
+
+
 def test_long_training_after_a_fatal_error_is_another_run():
     lines = [traceback(OUT_OF_MEMORY, 0), *(f"step {step} loss 2.31" for step in range(400))]
     assert analyze_text("\n".join(lines)).verdict.category == "none"

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from postmortem.model.clock import SKEW, seconds_apart
+from postmortem.model.jobs.concatenation import concatenated_parts
 from postmortem.model.logfile import Events, LogFile, overwritten_files, time_of
 from postmortem.normalise.times import seconds_between
 from postmortem.parse.events import (
@@ -44,8 +45,9 @@ def split_attempts(logs: list[LogFile]) -> list[Events]:
     for log in sorted(logs, key=lambda log: log.file):
         found = folders.get(log.file)
         later = last_folder[found[1]] - int(found[2]) if found else 0
-        for age, events in enumerate(reversed(_split_file(log.events.all)), later):
-            from_end[age] += events
+        for part in concatenated_parts(log.events):
+            for age, events in enumerate(reversed(_split_file(part)), later):
+                from_end[age] += events
     return [Events(from_end[age]) for age in sorted(from_end, reverse=True)] or [Events([])]
 
 
