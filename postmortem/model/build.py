@@ -46,9 +46,8 @@ def build_attempts(job: Job) -> list[Attempt]:
 
 def _build(events: Events, job: Job, world_size: Known[int] | None) -> Attempt:
     """`world_size` is what an earlier attempt stated, in case this one does not."""
-    nodes = job.account.nodes if job.account else ()
     roster = Roster(events, world_size)
-    hosts = Hosts(events, roster, nodes)
+    hosts = Hosts(events, roster, job.nodes)
     dumps = Dumps(events.of(FlightRecorderDump))
     attempt = Attempt(roster.ranks, roster.world_size)
 
@@ -64,7 +63,7 @@ def _build(events: Events, job: Job, world_size: Known[int] | None) -> Attempt:
     _read_times(events, attempt)
     _read_gaps(events, roster, job, dumps, attempt)
 
-    beside = Events(kernel.read([event for log in job.kernel_logs for event in log.events.all], events, nodes, attempt))
+    beside = Events(kernel.read(job, events, attempt))
     python.read_errors(beside, roster, hosts, attempt)
     attempt.records = partial(_records, (events, beside), roster, hosts)
     return attempt

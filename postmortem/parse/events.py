@@ -337,6 +337,11 @@ class Xid(KernelEvent):
 
 class OomKill(KernelEvent):
     name: str | None = None
+    cgroup: str = ""
+    """What the kernel says of the victim's cgroup."""
+
+    def is_in_job(self, job_id: str | None) -> bool:
+        return f"/job_{job_id}/" in self.cgroup.replace(",", "/")
 
 
 # Python

@@ -57,6 +57,11 @@ class Job:
         """The scheduler's id, or else its first file."""
         return self.id or next((log.file for log in self.logs), None)
 
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        """Its hosts by the scheduler's word."""
+        return self.account.nodes if self.account else ()
+
     def is_called(self, wanted: str) -> bool:
         """By its id, or by the name of one of its files or of their folder."""
         files = [PurePath(log.file) for log in self.logs]

@@ -9,6 +9,7 @@ from pathlib import PurePath
 from postmortem.model.attempt import Attempt, KernelFault
 from postmortem.model.clock import earliest, latest, time_in
 from postmortem.model.hosts import like_host, names_host
+from postmortem.model.jobs.split import Job
 from postmortem.model.known import fact
 from postmortem.model.logfile import Events, time_of
 from postmortem.model.rank import Rank
@@ -23,13 +24,14 @@ _SLACK = 120
 _LONGEST_TIMEOUT = 3600
 
 
-def read(kernel_logs: list[Event], events: Events, nodes: tuple[str, ...], attempt: Attempt) -> list[Event]:
-    """Gives the events of the kernel logs that may be this job's. `nodes` are its hosts by the scheduler's word."""
-    if not kernel_logs and not events.has(KernelEvent):
+def read(job: Job, events: Events, attempt: Attempt) -> list[Event]:
+    """Gives the events of the kernel logs that may be this job's."""
+    logged = [event for log in job.kernel_logs for event in log.events.all]
+    if not logged and not events.has(KernelEvent):
         return []
-    job = _Job(events, nodes, attempt)
-    relevant = [event for event in [*kernel_logs, *events.of(KernelEvent)] if job.may_own(event)]
-    attempt.kernel_faults = [job.fault(event) for event in relevant if isinstance(event, Xid | OomKill)]
+    owner = _Owner(job, events, attempt)
+    relevant = [event for event in [*logged, *events.of(KernelEvent)] if owner.may_own(event)]
+    attempt.kernel_faults = [owner.fault(event) for event in relevant if isinstance(event, Xid | OomKill)]
     own = set(events.of(KernelEvent))
     return [event for event in relevant if event not in own]
 
@@ -62,15 +64,16 @@ def _window(events: Events, attempt: Attempt) -> _Window | None:
     return _Window(start, latest(times), zones[0][0] if zones else "", 0 if healthy else _LONGEST_TIMEOUT)
 
 
-class _Job:
+class _Owner:
     """What tells this job's kernel lines from the others."""
 
-    def __init__(self, events: Events, nodes: tuple[str, ...], attempt: Attempt) -> None:
+    def __init__(self, job: Job, events: Events, attempt: Attempt) -> None:
+        self._id = job.id
         self._ranks = list(attempt.ranks.values())
         self._window = _window(events, attempt)
-        self._hosts = {*attempt.hosts, *map(short_host, nodes)}
+        self._hosts = {*attempt.hosts, *map(short_host, job.nodes)}
         self._all_placed = sum(map(len, attempt.hosts.values())) == fact(attempt.world_size)
-        self._knows_all_hosts = self._all_placed or bool(nodes)
+        self._knows_all_hosts = self._all_placed or bool(job.nodes)
         self._files = {event.at.file for event in events.all}
         self._has_logs = bool(attempt.ranks or attempt.steps or events.tracebacks)
         self._lost_a_process = events.has(CgroupKill) or any(
@@ -92,13 +95,16 @@ class _Job:
     def _may_own_process(self, kill: OomKill, host: str | None) -> bool:
         if self._lost_a_process or not self._has_logs or self._rank(kill, host):
             return True
-        return not self._all_lived and (kill.name is None or may_be_a_trainer(kill.name))
+        return not self._all_lived and (kill.is_in_job(self._id) or kill.name is None or may_be_a_trainer(kill.name))
 
     def fault(self, event: Xid | OomKill) -> KernelFault:
         host = self._host(event.at)
         rank = self._rank(event, host)
         by_pid = rank is not None and rank.pid is not None and rank.pid == event.pid
-        on_its_host = host in self._hosts or event.at.file in self._files
+        if isinstance(event, Xid):
+            fits = host in self._hosts or event.at.file in self._files
+        else:
+            fits = self._lost_a_process or event.is_in_job(self._id)
         return KernelFault(
             event.at,
             host,
@@ -107,9 +113,7 @@ class _Job:
             bus_id=event.bus_id if isinstance(event, Xid) else None,
             process_name=event.name if isinstance(event, OomKill) else None,
             dated=bool(event.at.time and self._window) or by_pid or not self._has_logs,
-            tied=rank is not None
-            or not self._has_logs
-            or (on_its_host if isinstance(event, Xid) else self._lost_a_process),
+            tied=rank is not None or fits or not self._has_logs,
         )
 
     def _host(self, line: Line) -> str | None:
