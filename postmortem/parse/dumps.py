@@ -128,10 +128,11 @@ def frames_of(operation: Operation) -> tuple[Frame, ...]:
         return ()
 
 
-def quote_entry(dump: Line, operation: Operation) -> Line:
+def quote_entry(dump: FlightRecorderDump, operation: Operation) -> Line:
     """A dump has no lines, so a citation spells out one of its entries."""
     tensors = f" on {operation.sizes} {operation.dtypes}".rstrip() if operation.sizes != "[]" else ""
-    return _quote(dump, f"{operation.op} #{operation.seq} of group {operation.group}{tensors} is {operation.state}")
+    state = "retired" if dump.gloo and operation.done else operation.state
+    return _quote(dump.at, f"{operation.op} #{operation.seq} of group {operation.group}{tensors} is {state}")
 
 
 def quote_idleness(dump: FlightRecorderDump) -> Line:

@@ -63,6 +63,24 @@ def test_idle_rank_is_the_straggler(encode, tmp_path):
     assert verdict.evidence[0].line is None
 
 
+def test_dump_that_lists_no_members_joins_the_group_that_another_lists(tmp_path):
+    for rank, op in enumerate(["all_reduce", "broadcast", "all_reduce", "all_reduce"]):
+        content = dump([entry(1), entry(2, op, done=False)])
+        if rank < 2:
+            content["pg_config"]["0"]["ranks"] = "[]"
+        (tmp_path / f"trace_{rank}").write_bytes(pickle.dumps(content))
+    verdict = analyze(tmp_path).verdict
+    assert (verdict.cause, verdict.culprit_ranks) == ("mismatched-collective", [1])
+
+
+def test_gloo_call_that_met_another_is_retired_but_not_completed(tmp_path):
+    ops = ["all_reduce", "broadcast", "all_reduce", "all_reduce"]
+    ranks = {rank: [entry(1) | {"profiling_name": f"gloo:{op}", "state": "scheduled"}] for rank, op in enumerate(ops)}
+    report = analyze(save(tmp_path, ranks))
+    assert {row.detail for row in report.ranks} == {"waiting in broadcast #1", "waiting in all_reduce #1"}
+    assert report.verdict.evidence[0].text.endswith("broadcast #1 of group 0 on [[64]] Float is retired")
+
+
 def test_rank_without_a_dump_is_only_suspected(tmp_path):
     report = analyze(save(tmp_path, dict.fromkeys((0, 1, 3), WAITING)))
     assert (report.verdict.culprit_ranks, report.verdict.confidence) == ([2], "medium")

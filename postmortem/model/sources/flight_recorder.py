@@ -42,7 +42,7 @@ class Dumps:
         for rank, dump in self._by_rank.items():
             issued = {op.group: op.seq for op in dump.operations if not op.p2p}
             for name in {**dump.groups, **issued}:
-                description, members = dump.groups.get(name, ("", ()))
+                description, members = dump.groups.get(name) or ("", self._members_around.get((name, rank), ()))
                 # Without members, siblings of one name cannot be told apart. Each rank then stands alone.
                 first, members = (rank, ()) if name in garbled else (members[0] if members else None, members)
                 if (name, first) not in found:
@@ -52,13 +52,22 @@ class Dumps:
                 group.issued = max(group.issued or 0, issued[name]) if name in issued else group.issued
         self.groups = [group for group in found.values() if group.members]
 
-    def _garbled_names(self) -> set[str]:
-        """PyTorch 2.9 writes stray memory for the members of a group that was split from a split group."""
+    @cached_property
+    def _stated(self) -> set[tuple[str, tuple[int, ...]]]:
+        """Each name with its members, by any dump."""
         groups = (pair for dump in self._by_rank.values() for pair in dump.groups.items())
         shared = {(name, id(members)): members for name, (_, members) in groups}  # most dumps hold the same tuple
-        stated = {(name, members) for (name, _), members in shared.items()}
-        world = max((len(members) for name, members in stated if name == DEFAULT_GROUP), default=limits.RANKS)
-        claims = Counter((name, rank) for name, members in stated for rank in members)
+        return {(name, members) for (name, _), members in shared.items()}
+
+    @cached_property
+    def _members_around(self) -> dict[tuple[str, int], tuple[int, ...]]:
+        """By name and member. On Gloo one dump may list a group's members while the next lists none."""
+        return {(name, rank): members for name, members in self._stated for rank in members}
+
+    def _garbled_names(self) -> set[str]:
+        """PyTorch 2.9 writes stray memory for the members of a group that was split from a split group."""
+        world = max((len(members) for name, members in self._stated if name == DEFAULT_GROUP), default=limits.RANKS)
+        claims = Counter((name, rank) for name, members in self._stated for rank in members)
         return {name for (name, rank), count in claims.items() if count > 1 or rank >= world}
 
     def missing_among(self, ranks: range) -> list[int]:
@@ -71,7 +80,7 @@ class Dumps:
             rank, pending = roster.rank(number), self._pending(number)
             rank.dumped = bool(dump.operations)
             if pending and self._is_overtaken(number, pending[0][1]):
-                rank.lag = Lag(quote_entry(dump.at, pending[0][1]), overtaken=True)
+                rank.lag = Lag(quote_entry(dump, pending[0][1]), overtaken=True)
             elif pending:
                 waits += (self._wait(number, position, operation) for position, operation in pending)
             elif dump.operations or dump.idle:
@@ -80,9 +89,9 @@ class Dumps:
 
     def _pending(self, rank: int) -> list[tuple[int, Operation]]:
         dump = self._by_rank[rank]
-        if dump.gloo:  # it retires an operation that failed, too. One failed if some member never issued it.
+        if dump.gloo:
             last = dump.operations[-1]
-            return [(0, last)] if not last.done or last.seq > self._issued_by_all.get(last.group, last.seq) else []
+            return [] if last.done and self._all_issued(last) else [(0, last)]
         oldest: dict[str, tuple[int, Operation]] = {}
         for position, op in enumerate(dump.operations):
             if op.state != "completed" and op.group not in oldest and _is_watched(op, dump):
@@ -130,6 +139,18 @@ class Dumps:
                 lowest[group] = min(lowest.get(group, seq), seq)
         return lowest
 
+    @cached_property
+    def _last_calls(self) -> Counter[tuple[str, int]]:
+        """By group and SeqNum, how many different operations are some rank's last."""
+        last = {
+            (op.group, op.seq, op.op) for dump in self._by_rank.values() for op in dump.operations[-1:] if not op.p2p
+        }
+        return Counter((group, seq) for group, seq, _ in last)
+
+    def _all_issued(self, last: Operation) -> bool:
+        """Gloo retires an operation that failed, too. It failed if a member issued none, or another, in its place."""
+        return last.seq <= self._issued_by_all.get(last.group, last.seq) and self._last_calls[last.group, last.seq] <= 1
+
     def _is_overtaken(self, rank: int, operation: Operation) -> bool:
         """Whether a rank is stuck in a collective that its peers have finished, and cannot have finished alone."""
         if operation.p2p or self._by_rank[rank].gloo or not read_op(operation.op).needs_all:
@@ -155,7 +176,7 @@ class Dumps:
 
 
 def _locate(dump: FlightRecorderDump, operation: Operation) -> tuple[Line, Frame | None]:
-    return quote_entry(dump.at, operation), own_frame(frames_of(operation))
+    return quote_entry(dump, operation), own_frame(frames_of(operation))
 
 
 def _collectives(dump: FlightRecorderDump) -> list[Operation]:
