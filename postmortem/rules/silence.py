@@ -2,6 +2,7 @@
 
 from postmortem.model.attempt import Attempt
 from postmortem.model.known import fact
+from postmortem.model.rank import Rank
 from postmortem.rules.doubts import Doubt, Reason, doubts_if
 from postmortem.rules.suspects import Suspects
 from postmortem.rules.waitgraph import earliest_groups
@@ -76,14 +77,14 @@ def _doubts(attempt: Attempt, numbers: set[int], awaited: set[int]) -> tuple[Dou
     is_member = numbers <= {rank for group in attempt.stalled if group.is_complete for rank in group.absent}
     all_others_wait = len(attempt.waiters) + len(awaited) == fact(attempt.world_size)
     had_time = all(rank.showed_all_waits for rank in ranks) or not attempt.first_timeouts
-    many = _MANY_MEMBERS if is_member else _MANY_WAITERS
+    would_have_printed = had_time or _many_got_to_print(attempt, ranks, is_member=is_member)
     doubts = doubts_if(
         {
             Reason.SEVERAL_SILENT: len(awaited - unheard) > 1,
             Reason.ONE_WAITER: len(attempt.waiters) == 1,
             Reason.HIDDEN: attempt.gaps.hidden,
             Reason.NO_TEARDOWN: not attempt.exits,
-            Reason.ENDED_AT_ONCE: attempt.exits and not had_time and len(attempt.waiters) < many,
+            Reason.ENDED_AT_ONCE: attempt.exits and not would_have_printed,
             Reason.RANKS_GUESSED: any(wait.rank_guessed for wait in attempt.waits),
             Reason.MEMBERS_GUESSED: not (is_member or all_others_wait),
             Reason.GROUP_GUESSED: not attempt.calls.all_agree,
@@ -93,3 +94,10 @@ def _doubts(attempt: Attempt, numbers: set[int], awaited: set[int]) -> tuple[Dou
     if not had_time and len(numbers) > _MOST_AT_ONCE and not attempt.host_filled_by(numbers):
         doubts = tuple(d._replace(ceiling="low") if d.reason == Reason.SEVERAL_SILENT else d for d in doubts)
     return (Doubt(Reason.NO_LINE, ranks=frozenset(unheard)), *doubts) if unheard else doubts
+
+
+def _many_got_to_print(attempt: Attempt, suspects: list[Rank], *, is_member: bool) -> bool:
+    """Groups time out at different moments, so the timeouts of several say little of a rank that its launcher ended."""
+    if len(attempt.stalled) > 1 and any(rank.stopped for rank in suspects):
+        return False
+    return len(attempt.waiters) >= (_MANY_MEMBERS if is_member else _MANY_WAITERS)

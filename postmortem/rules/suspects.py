@@ -105,11 +105,17 @@ def unheard(attempt: Attempt, awaited: set[int]) -> Suspects | None:
     if _has_stated_gap(attempt, awaited):
         are_few = len(awaited) <= waiters
     else:
-        are_few = waiters > 1 and (len(awaited) == 1 or 4 * len(awaited) <= waiters)
+        are_few = waiters > 1 and (len(awaited) == 1 or 4 * len(awaited) <= waiters or _fit_one_host(attempt, awaited))
     is_first_member = awaited == {0} and attempt.waited_for_first_member
     if not (are_few or is_first_member) or all(wait.is_transfer for wait in attempt.waits):
         return None
     return Suspects(awaited, (Doubt(Reason.NO_LINE, ranks=frozenset(awaited)),))
+
+
+def _fit_one_host(attempt: Attempt, awaited: set[int]) -> bool:
+    """On a host that hangs whole no worker fails, so its torchrun is silent too, while the others print summaries."""
+    hosts = attempt.launcher.summaries
+    return hosts > 1 and hosts * len(awaited) <= len(attempt.waiters)
 
 
 def _has_stated_gap(attempt: Attempt, awaited: set[int]) -> bool:

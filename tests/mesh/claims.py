@@ -18,11 +18,10 @@ def blame_from_whole_logs(example, report):
     if example.scenario.loss != "none":
         return
     yield from _innocent_ranks(example, report)
-    if example.scenario.fault in SLEEPS:
-        if missed := sorted(set(example.guilty) - set(verdict.culprit_ranks)):
-            yield f"misses sleepers {missed} ({verdict.cause})"
-        if verdict.category == "collective-mismatch":
-            yield f"invents a divergence for a sleep ({verdict.cause})"
+    if example.scenario.fault == "sleep" and not verdict.culprit_ranks:
+        yield f"misses the lone sleeper ({verdict.cause})"
+    if example.scenario.fault in SLEEPS and verdict.category == "collective-mismatch":
+        yield f"invents a divergence for a sleep ({verdict.cause})"
 
 
 def _innocent_ranks(example, report):

@@ -1,6 +1,6 @@
 import pytest
 
-from postmortem.model.attempt import Absentee, Gaps
+from postmortem.model.attempt import Absentee, Gaps, Launcher
 from postmortem.model.known import Known
 from postmortem.model.rank import Lag, Rank, Step
 from postmortem.rules.straggler import straggler
@@ -27,6 +27,12 @@ def test_rank_that_waits_for_nobody_is_named_with_the_first_call_that_it_missed(
 
 def test_rank_that_was_ended_at_once_may_have_been_about_to_time_out():
     assert blame(straggler(cascade(grace=0))) == ((3,), "medium")
+
+
+def test_many_timeouts_remove_that_doubt_only_if_they_are_of_one_group():
+    everyone = group("0", range(16), range(15))
+    assert blame(straggler(attempt(16, everyone, grace=0))) == ((15,), "high")
+    assert blame(straggler(attempt(16, group("8", (14, 15), [14]), everyone, grace=0))) == ((15,), "medium")
 
 
 def test_own_counters_remove_that_doubt():
@@ -78,6 +84,14 @@ def test_all_ranks_of_one_host():
     ranks = [Rank(n, Known(f"gpu{n // 2}"), printed=True) for n in range(6)]
     (found,) = straggler(attempt(6, group("0", range(6), [0, 1, 4, 5]), ranks=ranks))
     assert (found.ranks, found.whole_host) == ((2, 3), True)
+
+
+@pytest.mark.parametrize(("summaries", "expected"), [(2, ((2, 3), "medium")), (1, None)])
+def test_ranks_without_a_line_are_named_if_they_fit_the_one_host_that_gave_no_summary(summaries, expected):
+    waiting = group("0", range(6), [0, 1, 4, 5], stated=False)
+    model = attempt(6, waiting, launcher=Launcher(summaries=summaries))
+    del model.ranks[2], model.ranks[3]
+    assert blame(straggler(model)) == expected
 
 
 def test_guessed_hosts_single_out_no_host():
