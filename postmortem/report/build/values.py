@@ -79,6 +79,6 @@ def _who(blame: Blame, attempt: Attempt) -> str:
         places = places if (gpu := _gpu(blame, attempt)) is None else [*places, f"GPU {gpu}"]
         return name_ranks(blame.ranks) + (f" ({', '.join(places)})" if places else "")
     if len(blame.alike) > 1:
-        everyone = len(blame.alike) == (fact(attempt.world_size) or len(attempt.ranks))
+        everyone = len(blame.alike) == fact(attempt.world_size)
         return "every rank" if everyone else f"{name_ranks(blame.alike)} alike"
     return f"a process on {blame.hosts[0]}" if len(blame.hosts) == 1 else "the job"
