@@ -102,7 +102,7 @@ class _Owner:
         rank = self._rank(event, host)
         by_pid = rank is not None and rank.pid is not None and rank.pid == event.pid
         if isinstance(event, Xid):
-            fits = host in self._hosts or event.at.file in self._files
+            fits = host in self._hosts if host and self._hosts else event.at.file in self._files
         else:
             fits = self._lost_a_process or event.is_in_job(self._id)
         return KernelFault(
