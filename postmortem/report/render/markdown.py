@@ -40,7 +40,7 @@ def _blocks(report: Report) -> Iterator[str]:
     sections = {
         "Evidence": [f"{escape(wording.place(c))}\n\n{fenced(c.text)}" for c in verdict.evidence],
         "Reasoning": _bullets(verdict.reasoning),
-        "Ranks": _table(("ranks", "state", "hosts"), wording.rank_rows(report.ranks)),
+        "Ranks": _table(("ranks", "state", "hosts"), wording.rank_rows(report)),
         "Timeline": _table(("time", "event"), [(moment.time or "", moment.what) for moment in report.timeline]),
         "Why it happens": [prose(verdict.why)] if verdict.why else [],
         "What to do": _bullets(verdict.steps, marker="1."),

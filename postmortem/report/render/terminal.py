@@ -53,7 +53,7 @@ def _sections(report: Report) -> Iterator[tuple[str, list[RenderableType]]]:
     verdict = report.verdict
     yield "Evidence", list(_evidence(verdict))
     yield "Reasoning", [Text(sentence) for sentence in verdict.reasoning]
-    yield "Ranks", _grid(wording.rank_rows(report.ranks), ("cyan", "", "dim"))
+    yield "Ranks", _grid(wording.rank_rows(report), ("cyan", "", "dim"))
     timed = [(moment.time or "", moment.what) for moment in report.timeline]
     yield "Timeline", _grid(timed, ("dim", "")) if sum(bool(time) for time, _ in timed) > 1 else []
     steps = _grid([(f"{number}.", step) for number, step in enumerate(verdict.steps, 1)], ("dim", ""), gap=1)

@@ -17,10 +17,11 @@ def place(citation: Citation) -> str:
     return citation.file if citation.line is None else f"{citation.file}:{citation.line}"
 
 
-def rank_rows(states: list[RankState]) -> list[tuple[str, str, str]]:
+def rank_rows(report: Report) -> list[tuple[str, str, str]]:
     """Ranks, state and hosts. However large the job, the table ends after MOST_ROWS."""
+    states, placed = report.ranks, {rank for host in report.hosts for rank in host.ranks}
     shown, rest = (states, []) if len(states) <= MOST_ROWS else (states[: MOST_ROWS - 1], states[MOST_ROWS - 1 :])
-    rows = [(fold(row.ranks, most=5), row.detail, _hosts(row.hosts)) for row in shown]
+    rows = [(fold(row.ranks, most=5), row.detail, _hosts(row, placed)) for row in shown]
     if rest:
         kinds = ", ".join(dict.fromkeys(row.state for row in rest))
         rows.append(
@@ -29,8 +30,10 @@ def rank_rows(states: list[RankState]) -> list[tuple[str, str, str]]:
     return rows
 
 
-def _hosts(hosts: list[str]) -> str:
-    return ", ".join(hosts) if len(hosts) <= 2 else f"{len(hosts)} hosts"
+def _hosts(row: RankState, placed: set[int]) -> str:
+    hosts = ", ".join(row.hosts) if len(row.hosts) <= 2 else f"{len(row.hosts)} hosts"
+    unplaced = set(row.ranks) - placed
+    return f"{hosts}; unknown for {fold(unplaced, most=2)}" if hosts and unplaced else hosts
 
 
 def check_lines(check: Check) -> list[str]:
