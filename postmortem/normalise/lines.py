@@ -12,7 +12,7 @@ from postmortem.normalise.line import Line
 from postmortem.normalise.masks import mask
 from postmortem.normalise.pastes import Numbered, RichBoxes, strip_markup, unwrap
 from postmortem.normalise.prefixes import Peeled, Peeler, learn_prefixes
-from postmortem.normalise.splices import mend_doubled_name, next_record, split_redraws
+from postmortem.normalise.splices import next_record, split_redraws, undouble_name
 from postmortem.normalise.times import seconds_between
 from postmortem.read.sources import Coverage
 from postmortem.scan.windows import Window
@@ -37,7 +37,7 @@ def normalise(file: str, windows: list[Window], coverage: Coverage) -> Iterator[
     for number, physical in numbered:
         for quote, (text, writer, time, level, logger, zone), spliced in _records(physical, peeler):
             clock = time or clock
-            for plain in boxes.unbox(text) if text.startswith(("│", "╭", "╰")) else (_mend(text),):
+            for plain in boxes.unbox(text) if text.startswith(("│", "╭", "╰")) else (_repair(text),):
                 yield Line(file, number, next(order), quote, plain, writer, time, clock, level, logger, spliced, zone)
 
 
@@ -82,9 +82,9 @@ def _records(line: str, peeler: Peeler) -> Iterator[tuple[str, Peeled, bool]]:
     yield line, peeled, spliced
 
 
-def _mend(text: str) -> str:
+def _repair(text: str) -> str:
     text = strip_markup(text.rstrip())
-    return mend_doubled_name(text) if text.count("Error") > 1 else text
+    return undouble_name(text) if text.count("Error") > 1 else text
 
 
 def _is_newest_first(lines: list[Numbered], peeler: Peeler) -> bool:

@@ -41,12 +41,12 @@ def next_record(text: str) -> int | None:
     return next((start for start in starts if not _OWN_WORDS.search(text[:start])), None)
 
 
-def mend_doubled_name(text: str) -> str:
+def undouble_name(text: str) -> str:
     """Python writes an exception's name, colon and message apart, so ranks that fail together mix them.
 
-    >>> mend_doubled_name("ImportErrorImportError: : no module")
+    >>> undouble_name("ImportErrorImportError: : no module")
     'ImportError: no module'
-    >>> mend_doubled_name("KeyErrorKeyError: : 'RANK''RANK'")
+    >>> undouble_name("KeyErrorKeyError: : 'RANK''RANK'")
     "KeyError: 'RANK'"
     """
     if not (name := _DOUBLED_NAME.match(text)):
