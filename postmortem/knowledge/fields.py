@@ -9,6 +9,7 @@ from postmortem.model.attempt import Attempt
 from postmortem.model.known import fact
 from postmortem.parse.events import snake_case
 from postmortem.rules import findings
+from postmortem.rules.doubts import Reason
 from postmortem.rules.finding import Finding
 from postmortem.rules.waitgraph import waiters_of
 from postmortem.util.ranges import name_duration, name_ranks
@@ -31,6 +32,12 @@ def name_setup_waiters(attempt: Attempt) -> str:
     return name_ranks(setup.group_ranks) if is_world else f"{len(setup.group_ranks)} of its {setup.size} members"
 
 
+def _name_absence(straggler: findings.Straggler, _: Attempt) -> str:
+    """Of several silent ranks that were ended at once, some may well have joined."""
+    is_hurried = any(doubt.reason == Reason.ENDED_AT_ONCE for doubt in straggler.doubts)
+    return "showed no sign of joining" if is_hurried and len(straggler.ranks) > 1 else "never joined"
+
+
 _COMMON: dict[str, Field] = _plain("evidence", "ranks", "hosts", "confidence") | {
     "site": lambda finding, _: finding.site and str(finding.site),
     "reasoning": lambda *_: (),
@@ -38,6 +45,7 @@ _COMMON: dict[str, Field] = _plain("evidence", "ranks", "hosts", "confidence") |
 _OWN: dict[type[Finding], dict[str, Field]] = {
     findings.Straggler: _plain("doing", "activity", "whole_host")
     | {
+        "absence": _name_absence,
         "op": lambda found, _: "NCCL's set-up" if found.in_setup else name_calls(found.missed),
         "waiters": lambda found, _: name_ranks(found.waiters),
     },

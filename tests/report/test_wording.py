@@ -5,6 +5,21 @@ from postmortem.report.render.wording import rank_rows
 from tests.nccl_job import timeout_line
 
 
+def headline(waiters):
+    """Of four ranks, with the launcher ending the job just after the first timeout."""
+    greetings = [f"[rank{rank}]: world size: 4" for rank in range(4)]
+    ending = (
+        "E0504 09:22:30.200000 140 torch/distributed/elastic/multiprocessing/api.py:833] "
+        "failed (exitcode: -6) local_rank: 2 (pid: 72) of binary: /opt/venv/bin/python"
+    )
+    return analyze_text("\n".join([*greetings, *(timeout_line(rank, 808) for rank in waiters), ending])).verdict.summary
+
+
+def test_several_ranks_ended_at_once_are_not_said_never_to_have_joined():
+    assert headline([2, 3]).startswith("Ranks 0 and 1 showed no sign of joining ALLREDUCE #808")
+    assert headline([1, 2, 3]).startswith("Rank 0 never joined ALLREDUCE #808")
+
+
 def host_column(placed):
     timeouts = [timeout_line(rank, 808) for rank in range(4)]
     greetings = [

@@ -3,7 +3,7 @@ category: straggler
 action: investigate
 match:
   - finding: straggler
-summary: "{who} never joined {op}, in which {waiters} waited"
+summary: "{who} {absence} {op}, in which {waiters} waited"
 why: >
   A collective ends only when every member of its group has called it. The ranks that print a timeout are the ones
   that did call it. The one that they wait for is stuck or slow elsewhere, most often in data loading, in file I/O or
