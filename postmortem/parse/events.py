@@ -158,9 +158,14 @@ class StoreGone(WatchdogEvent):
     """The store's host has ended."""
 
 
+class CallStackHeader(Event):
+    """The stack of a failed collective follows. Only this line has the rank's prefix, and none names the collective."""
+
+
 class CallSite(Event):
     """A frame of the stack that issued the failed collective. The innermost comes first."""
 
+    depth: int = 0
     function: str
     path: Annotated[str, BeforeValidator(lambda path: f"/{path}")]
     """The grammar's cue takes the leading slash."""

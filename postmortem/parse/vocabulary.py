@@ -16,6 +16,7 @@ _SIGNAL_ORIGIN = re.compile(
     r"|from +rank (?P<rank>\d{1,6})\b"
 )
 _TRAINER = re.compile(r"(?i)python|^pt_|torch|^ray::|vllm|sglang|deepspeed|accelerate|train|\.py$")
+_OP_FAMILY = re.compile(r"I?(ALLREDUCE|ALLGATHER|ALLTOALL|REDUCESCATTER|BROADCAST|SEND|RECV)")
 
 
 class Op(NamedTuple):
@@ -64,6 +65,18 @@ def read_op(name: str) -> Op:
         is_reduction=word == "ALLREDUCE",
         is_barrier="BARRIER" in word,
     )
+
+
+def may_issue(function: str, op: Op) -> bool:
+    """Whether a stack that ends in this Python function can be that of the operation.
+
+    >>> may_issue("isend", read_op("SEND")), may_issue("all_reduce", read_op("ALLTOALL_BASE"))
+    (True, False)
+    >>> may_issue("_engine_run_backward", read_op("ALLREDUCE"))
+    True
+    """
+    called, issued = (_OP_FAMILY.match(name.upper().replace("_", "")) for name in (function, op.name))
+    return not (called and issued) or called[1] == issued[1]
 
 
 MONITORED_BARRIER = read_op("monitored_barrier")

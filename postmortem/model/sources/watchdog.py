@@ -12,11 +12,11 @@ from datetime import timedelta
 
 from postmortem.model.identity import Roster
 from postmortem.model.logfile import Events
+from postmortem.model.sources.call_sites import add_call_sites
 from postmortem.model.sources.nccl import communicator_errors
 from postmortem.model.wait import Wait
 from postmortem.normalise.line import Line
-from postmortem.parse.events import CallSite, Counters, Tag, Timeout, WatchdogEvent
-from postmortem.parse.frames import Frame
+from postmortem.parse.events import Counters, Tag, Timeout
 from postmortem.parse.vocabulary import read_op
 
 _MOST_LINES = 64
@@ -35,9 +35,9 @@ def read_waits(events: Events, roster: Roster) -> list[Wait]:
         for rank in ranks:
             rank.join_like_peers(calls)
     waits = [wait for rank in ranks for wait in rank.oldest()]
-    sites = _call_sites(events, roster)
     for wait in waits:
-        wait.site, wait.rank_guessed = sites.get((wait.rank, wait.seq)), guessed
+        wait.rank_guessed = guessed
+    add_call_sites(waits, events, roster)
     return waits
 
 
@@ -184,26 +184,3 @@ def _complete(wait: Wait, other: Wait) -> None:
         wait.local_id = other.local_id
     if wait.started is None:
         wait.started, wait.start_shown_at = other.started, other.start_shown_at
-
-
-def _call_sites(events: Events, roster: Roster) -> dict[tuple[int, int | None], Frame]:
-    """By rank and SeqNum. The stack of a failed collective has no prefixes: it follows that rank's counter line."""
-    sites: dict[tuple[int, int | None], Frame] = {}
-    seqs: dict[int | None, int | None] = {}
-    rank = None
-    for event in events.all if events.has(CallSite) else ():
-        if isinstance(event, WatchdogEvent):
-            rank = roster.rank_of_watchdog(event)
-            seqs[rank] = _seq(event) or seqs.get(rank)
-        elif isinstance(event, CallSite):
-            frame = Frame(event.path, event.number, event.function, event.at)
-            owner = roster.rank_of(event)
-            if not frame.is_library and (owner := rank if owner is None else owner) is not None:
-                sites.setdefault((owner, seqs.get(owner)), frame)
-    return sites
-
-
-def _seq(event: WatchdogEvent) -> int | None:
-    if isinstance(event, Timeout):
-        return event.work.seq if event.work else None
-    return event.seq if isinstance(event, Counters) else None
