@@ -30,13 +30,15 @@ def _alone_cut_off(attempt: Attempt) -> Wait | None:
 
 def _finding(attempt: Attempt, late: Wait, doubt: Doubt) -> Straggler:
     own = attempt.group_of[late]
-    missed = (own,) if len(own.waits) > 1 else first_missed(attempt, [late.rank])
+    # Its peers' kernels still wait after their timeout. So it may get through their calls, and stall in a later one.
+    is_their_call = any(wait.seq == late.seq for wait in own.waits if wait is not late)
+    missed = (own,) if is_their_call else first_missed(attempt, [late.rank])
     punctual = next(wait for group in (*missed, *attempt.stalled) for wait in group.waits if wait.rank != late.rank)
     return Straggler(
         evidence=(punctual.at, late.at),
         ranks=(late.rank,),
         doubts=(doubt,),
-        site=late.site,
+        site=late.site if is_their_call else punctual.site,
         missed=missed,
         waiters=(waiters_of(missed) - {late.rank}) or attempt.waiters - {late.rank},
         doing="late",

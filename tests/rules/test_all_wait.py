@@ -1,5 +1,6 @@
 """The rules for jobs in which every rank waits, and all agree."""
 
+from postmortem.parse.frames import Frame
 from postmortem.rules.hang import hang
 from postmortem.rules.latecomer import latecomer
 from postmortem.rules.stuck_gpu import stuck_gpu
@@ -41,6 +42,13 @@ def test_single_timeout_is_only_a_lead():
 def test_rank_that_entered_after_the_timeout_came_late():
     assert blame(latecomer(attempt(3, group("0", range(3), [0, wait(1, late=True), 2])))) == ((1,), "medium")
     assert blame(latecomer(attempt(3, group("0", range(3), range(3))))) is None
+
+
+def test_latecomer_that_stalls_a_step_later_first_missed_its_partners_call():
+    pair = group("2", (2, 3), [wait(3, seq=10)])
+    everyone = group("0", range(4), [0, 1, wait(2, seq=9, late=True, site=Frame("train.py", 80, "log")), 3])
+    (found,) = latecomer(attempt(4, pair, everyone))
+    assert (found.ranks, found.missed, found.waiters, found.site) == ((2,), (pair,), {3}, None)
 
 
 def test_late_call_of_another_kind_is_no_divergence():

@@ -48,7 +48,7 @@ def _waiting(wait: Wait, attempt: Attempt, verdict: Verdict) -> _Row:
     """Sizes tell ranks apart only where they diverged."""
     group = name_group(attempt.group_of[wait])
     size = name_size(wait.size) if wait.size and verdict.category == "collective-mismatch" else None
-    verb = "has not started" if wait.started is False else "came late to" if wait.late else "waiting in"
+    verb = "has not started" if wait.started is False else "late, and waiting in" if wait.late else "waiting in"
     detail = f"{verb} {name_call(wait)}" + (f" ({group})" if group else "") + (f", {size}" if size else "")
     return _Row("waiting", detail, group or None, wait.seq, wait.op and wait.op.name, size)
 
