@@ -119,7 +119,7 @@ def _(finding: Hang, attempt: Attempt) -> Iterator[str]:
         where = f" ({min(filter(None, hosts))})" if len(hosts) == 1 and None not in hosts else ""
         yield f"Only {name_ranks(waiters)}{where} are still in the earlier call: suspect their GPUs or their link."
     elif finding.everyone:
-        yield "Every member entered the same operation, so no rank is late."
+        yield _all_entered(finding.groups)
     elif finding.unknown:
         yield f"The logs do not show what {name_ranks(finding.unknown)} did, and too much is missing to suspect them."
     elif len(finding.groups) < len(attempt.stalled):
@@ -127,6 +127,12 @@ def _(finding: Hang, attempt: Attempt) -> Iterator[str]:
     else:
         yield "No rank in these logs is seen to keep the others waiting. One whose log is not here may."
     yield from _remarks(finding.groups)
+
+
+def _all_entered(groups: tuple[Group, ...]) -> str:
+    if all(wait.started for group in groups for wait in group.waits):
+        return "Every member's GPU started the same operation, so no rank is late."
+    return "Every member issued the same operation, but earlier work may have kept a GPU from starting it."
 
 
 def _wait(ranks: frozenset[int] | set[int]) -> str:
