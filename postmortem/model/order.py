@@ -30,6 +30,9 @@ def put_in_order(groups: list[Group], ranks: dict[int, Rank]) -> list[Group]:
         if len(rank.waits) > 1:
             _sort(rank.waits, depth)
     _mark_late(list(depth))
+    for rank in filter(None, (_passed_its_peers(group, ranks) for group in groups)):
+        for wait in rank.waits:
+            wait.late = True
 
     def place(group: Group) -> tuple[object, ...]:
         queued = [ranks[wait.rank].waits[0] is not wait for wait in group.waits]
@@ -60,3 +63,20 @@ def _mark_late(waits: list[Wait]) -> None:
             delay = seconds_between(start, wait.since)
             is_credible = wait.at.file == first.at.file or delay < first.timeout + _LONGEST_PAUSE
             wait.late = delay > max(_BLUR, 0.9 * first.timeout) and is_credible
+
+
+def _passed_its_peers(group: Group, ranks: dict[int, Rank]) -> Rank | None:
+    """The lone member that got through the collective in which the others timed out, and had not timed out after it.
+
+    Their kernels still waited, so it ended when this rank came. Had it come in time, it would have timed out in its
+    next call with them. Of only two, the one behind may as well be stuck.
+    """
+    behind = [wait for wait in group.waits if wait.timed_out and wait.op and wait.op.needs_all]
+    if len(behind) < 2 or not group.comparable or not (timed_out_at := behind[0].at.time):
+        return None
+    seq = max(wait.seq or 0 for wait in behind)
+    ahead = [ranks[wait.rank] for wait in group.waits if 0 < seq < (wait.seq or 0) and not wait.is_transfer]
+    if len(ahead) != 1 or any(wait.timed_out for wait in ahead[0].waits):
+        return None
+    seen_at = ahead[0].signal and ahead[0].signal.time
+    return ahead[0] if seen_at and seconds_between(timed_out_at, seen_at) > _BLUR else None
