@@ -67,7 +67,10 @@ def _(finding: Straggler, attempt: Attempt) -> Iterator[str]:
         yield f"{who.capitalize()} ended without an error while the others still needed it."
     else:
         yield from _behind(attempt, finding.waiters | suspects)
-        yield f"{_wait(finding.waiters)} in {name_calls(finding.missed)} for {who}."
+        # A transfer has two ends, so a stage of a pipeline may wait only for its neighbour.
+        is_chain = any(group.in_transfers and len(group.waits) > 1 for group in finding.missed)
+        how = ", directly or through one another" if is_chain else ""
+        yield f"{_wait(finding.waiters)} in {name_calls(finding.missed)} for {who}{how}."
         yield from _remarks(finding.missed)
     if finding.doing == "kernel":
         yield f"On {who} the call is issued, but the GPU has not started it, nor any other."
