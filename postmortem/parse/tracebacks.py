@@ -107,9 +107,10 @@ class Tracebacks:
         """A window of the scan can begin inside a traceback. The rest of one that was caught before is caught again."""
         last = chain.links[-1]
         shape, places = mask(last.lines[0].text), {(frame.path, frame.number) for frame in last.frames}
-        if not (chain.heading or chain.fate) and shape in self._caught and places <= self._caught[shape]:
-            chain.fate = "caught"
         raised = chain.event()
+        is_repeat = shape in self._caught and places <= self._caught[shape]
+        if is_repeat and not chain.heading and raised.fate == "likely_fatal":
+            raised.fate = "caught"
         if chain.heading and raised.fate == "caught":
             self._caught[shape] = places
         return raised

@@ -113,3 +113,10 @@ def test_bare_assertion_says_what_it_asserted_and_not_what_followed():
 def test_wandbs_farewell_is_no_part_of_the_message():
     (raised,) = parse(traceback("ValueError: unknown split") + "\nwandb: View run at: https://example.org")
     assert raised.links[0].message == "unknown split"
+
+
+def test_traceback_with_a_ranks_prefix_is_fatal_though_its_like_was_caught():
+    handled = traceback("KeyError: 'x'").replace("<module>", "log").splitlines()
+    uncaught = [f"[rank1]: {line}" for line in handled[3:]]
+    events = parse("\n".join([*handled, "step 1 loss 2.5", *uncaught]))
+    assert [event.fate for event in events if hasattr(event, "fate")] == ["caught", "fatal"]
