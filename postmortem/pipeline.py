@@ -23,7 +23,7 @@ from postmortem.report import privacy
 from postmortem.report.build.context import add_context
 from postmortem.report.build.reports import build_report
 from postmortem.report.schema import Report
-from postmortem.scan.extracts import write_extract
+from postmortem.scan.extracts import from_offset, write_extract
 from postmortem.scan.spans import Window
 from postmortem.util.errors import PostmortemError
 
@@ -111,15 +111,25 @@ def analyze_each(paths: Iterable[Path]) -> list[Report]:
 
 
 def extract(
-    paths: Iterable[Path], part: slice, output: pathlib.Path, causes: Iterable[Path], host: str, expected_hosts: str
+    paths: Iterable[Path],
+    part: slice,
+    output: pathlib.Path,
+    causes: Iterable[Path],
+    host: str,
+    expected_hosts: str,
+    starts: Mapping[str, int] | None = None,
 ) -> None:
-    """Stop after the scan, and save its windows. `part` is this task's share of the files."""
+    """Stop after the scan, and save its windows. `part` is this task's share of the files.
+
+    `starts` has, for files that an earlier job began, the offset at which this one's lines do.
+    """
     coverage = Coverage()
     found = [
         pair for pair in find_files(paths, coverage).items() if pathlib.Path(pair[0]).resolve() != output.resolve()
     ]
     files = dict(found[part])
     scanned = take_in(files, {}, parser_for(files, load_knowledge(causes).phrases), coverage, parse=False).unparsed
+    scanned = [from_offset(source, (starts or {}).get(source.name, 0)) for source in scanned]
     write_extract(output, scanned, coverage, host, expected_hosts)
     if not scanned and (files or not found):
         raise PostmortemError(_why_nothing(coverage))

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from postmortem.cli import analysis, knowledge, operations, questions
+from postmortem.cli import analysis, knowledge, operations, questions, running
 from postmortem.util.errors import PostmortemError
 
 app = typer.Typer(
@@ -15,6 +15,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(analysis.analyze)
+app.command()(running.snapshot)
+app.command(context_settings={"allow_interspersed_args": False})(running.watch)
 app.command()(questions.show)
 app.command()(questions.compare)
 app.command()(knowledge.causes)

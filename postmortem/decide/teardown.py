@@ -18,7 +18,8 @@ class Teardown:
 
     def came_before(self, match: Match) -> bool:
         finding, error = match.finding, match.finding.error
-        if finding.from_outside or finding.tier == Tier.LOST_RUN or (error and error.reported_late):
+        is_earlier = finding.predates_teardown or finding.tier == Tier.LOST_RUN
+        if finding.from_outside or is_earlier or (error and error.reported_late):
             return False
         if match.cause.precision == "last-resort" and error is None:
             return any(not precedes(match.line, loss) for loss in self._lost_peers)  # a launcher's clean-up

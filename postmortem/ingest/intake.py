@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import groupby
 from operator import attrgetter
+from pathlib import Path
 
 from postmortem.ingest.cores import spread
 from postmortem.model.logfile import Events, LogFile
 from postmortem.normalise.lines import normalise
-from postmortem.parse.dumps import read_dump
+from postmortem.parse.documents import read_document
 from postmortem.parse.parser import Parser
 from postmortem.parse.writers import with_every_writer
 from postmortem.read.files import STDIN, open_files
@@ -84,7 +85,7 @@ class _Reader:
             intake.logs.append(LogFile(source.name, Events(events), skimmed=skimmed))
         else:
             try:
-                intake.logs.append(LogFile(source.name, Events([read_dump(source)])))
+                intake.logs.append(LogFile(source.name, Events(read_document(source))))
             except PostmortemError as error:
                 intake.coverage.skipped[source.name] = str(error)
 
@@ -125,8 +126,10 @@ def take_in(
         reader.add(Scanned(name, join_ranges(list(parts), coverage)), intake)
     for name, text in texts.items():
         reader.take(unpack(name, io.BytesIO(text.encode(errors="replace")), coverage), intake)
+    originals = {str(Path(name).resolve()) for name in files} if intake.extracts else set()
     for source in merge_extracts(intake.extracts, coverage):
-        reader.add(source, intake)
+        if source.name not in originals:
+            reader.add(source, intake)
 
     intake.logs = [replace(each, modified=coverage.modified.get(each.file)) for each in intake.logs]
     coverage.files = len(intake.logs)

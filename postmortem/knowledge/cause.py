@@ -121,7 +121,7 @@ class Step(Conditional):
 class Included(Conditional):
     """The steps that apply of a list in `causes/shared/`."""
 
-    include: Literal["evidence", "likely"]
+    include: Literal["evidence", "likely", "held"]
 
 
 class Example(_Strict):

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from postmortem.model.attempt import Attempt, Remark
+from postmortem.model.observation import Observation
 from postmortem.model.trends import Slowdown, slowdown, spike
 from postmortem.model.wait import Wait
 from postmortem.parse.frames import Frame
+from postmortem.parse.holds import Hold
 from postmortem.parse.topics import LONG_WORK, Topic, topics_in
 from postmortem.parse.vocabulary import Role, TorchEra, count_elements, read_op, role_of
+from postmortem.rules.doubts import Reason
 from postmortem.rules.finding import Finding, Tier
-from postmortem.rules.findings import Divergence, Hang, Straggler
+from postmortem.rules.findings import Divergence, Hang, HeldUp, StandingStill, Straggler
 from postmortem.rules.waitgraph import awaited, earliest_groups
 
 _LOOKED_BACK = 3
@@ -48,9 +51,16 @@ class Circumstances:
         return [wait for group in groups or earliest_groups(self.attempt) for wait in group.waits]
 
     @cached_property
+    def observed(self) -> Observation | None:
+        """The stack that the verdict is about."""
+        if isinstance(self.finding, HeldUp | StandingStill):
+            return (self.finding.suspects if isinstance(self.finding, HeldUp) else self.finding.standing)[0]
+        return self.attempt.rank(min(self.blamed, default=-1)).seen
+
+    @cached_property
     def frames(self) -> list[Frame]:
         """Of the failure itself, of those blamed, and of one waiter at each call site."""
-        stacks = [self.attempt.rank(number).stack for number in sorted(self.blamed)[:1]]
+        stacks = [self.observed.frames] if self.observed else []
         stacks += {(wait.op, str(wait.site)): wait.stack for wait in self.waits if wait.stack}.values()
         return [
             frame for stack in (self.finding.error.frames if self.finding.error else (), *stacks) for frame in stack
@@ -168,6 +178,10 @@ def _has_topic(topic: Topic) -> Callable[[Circumstances], object]:
     return lambda seen: topic in seen.topics
 
 
+def _is_held_by(hold: Hold) -> Callable[[Circumstances], object]:
+    return lambda seen: seen.observed and seen.observed.hold is hold
+
+
 def _has_role(role: Role) -> Callable[[Circumstances], object]:
     return lambda seen: role in seen.roles
 
@@ -175,6 +189,12 @@ def _has_role(role: Role) -> Callable[[Circumstances], object]:
 NAMES: dict[str, Callable[[Circumstances], object]] = {
     **{topic.value: _has_topic(topic) for topic in Topic if topic not in (Topic.DONE, Topic.REASON, Topic.SOLUTION)},
     **{role.value: _has_role(role) for role in Role},
+    **{f"stack-{hold.value}": _is_held_by(hold) for hold in Hold},
+    "has-stack": lambda seen: seen.observed and seen.observed.frames,
+    "stacks": lambda seen: seen.attempt.observations,
+    "snapshot": lambda seen: seen.attempt.live.taken,
+    "some-unseen": lambda seen: any(doubt.reason is Reason.NO_STACK for doubt in seen.finding.doubts),
+    "recorded": lambda seen: any(rank.dumped for rank in seen.attempt.ranks.values()),
     "busy": lambda seen: seen.topics & LONG_WORK,
     "at-start": _at_start,
     "first-calls": lambda seen: seen.waits and all((wait.seq or 0) <= _FIRST_SEQNUMS for wait in seen.attempt.waits),
@@ -183,7 +203,7 @@ NAMES: dict[str, Callable[[Circumstances], object]] = {
     "at-last-step": lambda seen: seen.attempt.curve.is_at_end,
     "rank-0": _rank_0_is_missed,
     "diverged": lambda seen: seen.category == "collective-mismatch",
-    "straggler": lambda seen: isinstance(seen.finding, Straggler),
+    "straggler": lambda seen: isinstance(seen.finding, Straggler | HeldUp),
     "all-entered": lambda seen: isinstance(seen.finding, Hang) and (seen.finding.everyone or seen.finding.one_group),
     "on-gpu": lambda seen: isinstance(seen.finding, Straggler) and seen.finding.doing in ("behind", "kernel"),
     "ahead": lambda seen: (seen.lead or 0) > 0,

@@ -6,14 +6,16 @@ from operator import attrgetter
 from typing import Any
 
 from postmortem.knowledge.names import name_calls, name_copies, name_side, name_step
+from postmortem.knowledge.whereabouts import name_peers, name_processes, name_standing, name_waiting
 from postmortem.model.attempt import Attempt
 from postmortem.model.known import fact
 from postmortem.parse.events import snake_case
 from postmortem.rules import findings
 from postmortem.rules.doubts import Reason
 from postmortem.rules.finding import Finding
+from postmortem.rules.standstill import crowds
 from postmortem.rules.waitgraph import waiters_of
-from postmortem.util.ranges import name_duration, name_ranks
+from postmortem.util.ranges import name_duration, name_hosts, name_ranks
 
 Field = Callable[[Any, Attempt], object]
 
@@ -37,6 +39,17 @@ def _name_absence(straggler: findings.Straggler, _: Attempt) -> str:
     """Of several silent ranks that were ended at once, some may well have joined."""
     is_hurried = any(doubt.reason == Reason.ENDED_AT_ONCE for doubt in straggler.doubts)
     return "showed no sign of joining" if is_hurried and len(straggler.ranks) > 1 else "never joined"
+
+
+def _name_suspects_place(found: findings.HeldUp, _: Attempt) -> str:
+    alike, *others = crowds(found.suspects)
+    return "are held up at different places" if others else name_standing(alike) or "stands still"
+
+
+def _name_waiters(found: findings.HeldUp, _: Attempt) -> str:
+    if len(found.waiters) >= len(found.waiting):
+        return name_waiting(found.waiters)
+    return f"{name_ranks(found.waiting)} {'waits' if len(found.waiting) == 1 else 'wait'}"
 
 
 _COMMON: dict[str, Field] = _plain("evidence", "ranks", "hosts", "confidence") | {
@@ -65,6 +78,22 @@ _OWN: dict[type[Finding], dict[str, Field]] = {
         "waiters": lambda found, _: name_ranks(waiters_of(found.groups)) if found.groups else "a rank",
     },
     findings.StalledSetup: _plain("until_time_limit") | {"waiters": lambda _, attempt: name_setup_waiters(attempt)},
+    findings.HeldUp: _plain("working")
+    | {
+        "hold": lambda found, _: found.suspects[0].hold and found.suspects[0].hold.value,
+        "process": lambda found, _: None if found.ranks else name_processes(found.suspects),
+        "pid": lambda found, _: found.suspects[0].pid,
+        "standing": _name_suspects_place,
+        "waiting": _name_waiters,
+    },
+    findings.StandingStill: _plain("on_host") | {"standing": lambda found, _: name_waiting(found.standing)},
+    findings.SilentNode: {"nodes": lambda found, _: name_hosts(found.hosts, most=3)},
+    findings.Unresponsive: {
+        "processes": lambda found, _: name_peers(found.peers),
+        "dead": lambda found, _: all(peer.is_dead for peer in found.peers),
+    },
+    findings.UnequalLaunches: _plain("ahead")
+    | {"op": lambda found, _: found.dispute.op, "processes": lambda found, _: name_peers(found.peers)},
     findings.Idle: {
         "silence": lambda found, _: name_duration(found.seconds),
         "pace": lambda _, attempt: attempt.curve.pace and name_duration(attempt.curve.pace),

@@ -14,12 +14,13 @@ from postmortem.model.curve import Curve
 from postmortem.model.errors import Error
 from postmortem.model.group import Group
 from postmortem.model.known import Known, fact
+from postmortem.model.live import Live
 from postmortem.model.nans import Nan
+from postmortem.model.observation import Observation
 from postmortem.model.outcome import Outcome
 from postmortem.model.rank import Exit, Rank, Step
 from postmortem.model.wait import Wait
 from postmortem.normalise.line import Line
-from postmortem.parse.frames import Frame
 from postmortem.parse.topics import Topic
 from postmortem.parse.vocabulary import TorchEra
 
@@ -166,7 +167,9 @@ class Attempt:
     """NCCL's last error, then its first warning that nothing knows."""
     kernel_faults: list[KernelFault] = field(default_factory=list)
     copies: list[Copy] = field(default_factory=list)
-    nameless_stacks: list[tuple[Frame, ...]] = field(default_factory=list)
+    observations: list[Observation] = field(default_factory=list)
+    """Of each process that trains and whose stack or state was taken, whether or not its rank is known."""
+    live: Live = field(default_factory=Live)
 
     steps: list[Step] = field(default_factory=list)
     last_step: int | None = None

@@ -24,9 +24,12 @@ from postmortem.model.sources import (
     launcher,
     nccl,
     python,
+    ras,
     remarks,
     signals,
     slurm,
+    snapshot,
+    stacks,
     training,
     watchdog,
 )
@@ -59,9 +62,9 @@ def build_attempts(job: Job) -> list[Attempt]:
 
 def _build(events: Events, job: Job, previous: Attempt) -> Attempt:
     """The previous attempt lends its checkpoints, and its world size in case this one states none."""
+    events = snapshot.without_outdated(events, job.written)
     roster = Roster(events, previous.world_size)
     hosts = Hosts(events, roster, job.nodes)
-    dumps = Dumps(events.of(FlightRecorderDump))
     attempt = Attempt(roster.ranks, roster.world_size)
 
     training.read(events, roster, attempt)
@@ -70,13 +73,21 @@ def _build(events: Events, job: Job, previous: Attempt) -> Attempt:
     gloo.read(events, roster, attempt)
     signals.read(events, roster, attempt)
     slurm.read(events, attempt)
+    stacks.read(events, roster, attempt)
+    ras.read(events, roster, attempt)
+    snapshot.read(events, roster, attempt, job.written)
+    # In a job that is getting on, some call is always pending.
+    dumps = Dumps([] if attempt.live.advancing and not attempt.timeouts else events.of(FlightRecorderDump))
     _read_waits(events, roster, dumps, attempt)
     launcher.read(events, roster, attempt)
     endings.read(events, attempt)
     training.read_checkpoints(events, previous.saves, attempt)
     remarks.read(events, roster, attempt)
     _read_times(events, attempt)
-    attempt.idle = None if attempt.outcome.finishes else idle_time(attempt.curve, attempt.ended, job.modified)
+    is_at_work = attempt.live.advancing or any(seen.moved for seen in attempt.observations)
+    attempt.idle = (
+        None if attempt.outcome.finishes or is_at_work else idle_time(attempt.curve, attempt.ended, job.modified)
+    )
     _read_gaps(events, roster, job, dumps, attempt)
 
     beside = Events(kernel.read(job, events, attempt))
@@ -144,7 +155,7 @@ def _read_gaps(events: Events, roster: Roster, job: Job, dumps: Dumps, attempt: 
         overwritten=overwritten_files(events.all),
         skimmed=any(log.skimmed for log in job.logs),
         stale_dumps=dumps.stale,
-        missing_dumps=dumps.missing_among(range(fact(attempt.world_size) or 0)),
+        missing_dumps=[] if attempt.live.taken else dumps.missing_among(range(fact(attempt.world_size) or 0)),
         one_process=len(attempt.ranks) == 1 and all(is_one_process(event.at.file) for event in roster.speakers),
     )
 

@@ -17,20 +17,23 @@ from postmortem.parse.events import (
     Launch,
     LaunchShape,
     Raised,
+    Snapshot,
     Stack,
     StoreBarrierTimeout,
     WatchdogEvent,
     WorkerExit,
     WorkerStopped,
+    WorkerUninterruptible,
     WorldSize,
 )  # fmt: skip
 from postmortem.parse.frames import is_torchrun
+from postmortem.parse.stacks import is_helper, is_loader_worker
 from postmortem.parse.vocabulary import DEFAULT_GROUP
 from postmortem.util import limits
 from postmortem.util.hostlists import short_host
 
 _RANK_IN_PATH = re.compile(r"(?i)(?<![a-z])(?<!local_)(?<!node_)(?<!node-)rank[._-]?(\d{1,6})(?!\d)")
-_ABOUT_OTHERS: tuple[type[Event], ...] = (WorkerExit, WorkerStopped, Stack, Raised)
+_ABOUT_OTHERS: tuple[type[Event], ...] = (WorkerExit, WorkerStopped, WorkerUninterruptible, Stack, Raised)
 
 
 class _Unique:
@@ -77,8 +80,11 @@ class Roster:
         if type(event) not in _ABOUT_OTHERS:
             rank = self.rank_of_line(event.at)
             return event.rank if rank is None else rank
-        if isinstance(event, WorkerExit | WorkerStopped | Stack) and (event.pid or not isinstance(event, Stack)):
+        if isinstance(event, WorkerExit | WorkerStopped | WorkerUninterruptible):
             return event.rank if event.rank is not None else self._rank_of_worker(event)
+        if isinstance(event, Stack) and event.pid and not event.usage:
+            rank = self._rank_of_worker(event)
+            return self._files.get(event.at.file) if rank is None else rank
         rank = self.rank_of_line(event.at)
         if rank is None and isinstance(event, Raised) and event.local_rank is not None:
             return event.local_rank if self.one_node else None
@@ -112,7 +118,7 @@ class Roster:
             return writer.task
         return self._files.get(line.file)
 
-    def _rank_of_worker(self, event: WorkerExit | WorkerStopped | Stack) -> int | None:
+    def _rank_of_worker(self, event: WorkerExit | WorkerStopped | WorkerUninterruptible | Stack) -> int | None:
         local = event.local_rank if isinstance(event, WorkerExit) else None
         keys = [("pid", stream_of(event.at), event.pid), ("pid", event.pid), ("local", stream_of(event.at), local)]
         rank = self._aliases.first(keys)
@@ -148,6 +154,13 @@ class Roster:
                 self.tasks_are_ranks &= line.writer.task in (None, rank)
                 for key in _aliases_of(line):
                     self._aliases.add(key, rank)
+        self._learn_pids(events)
+
+    def _learn_pids(self, events: Events) -> None:
+        for stack in events.of(Stack):
+            rank = self._files.get(stack.at.file) if stack.at.writer.rank is None else stack.at.writer.rank
+            if stack.pid and rank is not None and not (is_helper(stack.frames) or is_loader_worker(stack.frames)):
+                self._aliases.add(("pid", stack.pid), rank)
         for exit_ in events.of(WorkerExit):
             if exit_.rank is not None:
                 process = self.rank(exit_.rank)
@@ -230,6 +243,7 @@ def _world_size(events: Events, highest_rank: int, one_node: bool) -> Known[int]
     dumped = [dump.groups for dump in events.of(FlightRecorderDump)]
     groups = [len(each[DEFAULT_GROUP][1]) for each in dumped if DEFAULT_GROUP in each]
     groups = groups or [max(ranks) + 1 for each in dumped for _, ranks in each.values()]
+    groups += filter(None, (node.world_size for node in events.of(Snapshot)))
     largest_group = max([*groups, *(communicator.size for communicator in events.of(Communicator))], default=0)
     said = stated.most_common(1)[0][0] if stated else None
     size = max(largest_group, said or min(per_node * nodes, limits.RANKS))

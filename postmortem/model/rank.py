@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from postmortem.model.errors import Error
 from postmortem.model.known import Known
+from postmortem.model.observation import Observation
 from postmortem.model.wait import Wait
 from postmortem.normalise.line import Line
-from postmortem.parse.frames import Frame, distributed_call
+from postmortem.parse.frames import Frame
+from postmortem.parse.holds import WAITS
 from postmortem.parse.readings import Reading
 
 _AT_ONCE = 2
@@ -69,7 +71,7 @@ class Rank:
     dumped: bool = False
     step: Step | None = None
     last_words: Line | None = None
-    stack: tuple[Frame, ...] = ()
+    seen: Observation | None = None
 
     waits: list[Wait] = field(default_factory=list)
     """The earliest first. The others are queued behind it."""
@@ -92,6 +94,10 @@ class Rank:
     """Seconds from the job's first timeout to this rank's end."""
 
     @property
+    def stack(self) -> tuple[Frame, ...]:
+        return self.seen.frames if self.seen else ()
+
+    @property
     def is_victim(self) -> bool:
         return bool(self.waits or self.gave_up or self.lost_peer)
 
@@ -103,7 +109,7 @@ class Rank:
     def seems_to_wait(self) -> bool:
         """One that aborted, and not on a dump signal, was most likely a waiter whose lines are hidden."""
         aborted = self.exit is not None and self.exit.signal == "SIGABRT" and not self.signal
-        return self.is_victim or bool(self.may_wait or aborted or (self.stack and distributed_call(self.stack)))
+        return self.is_victim or bool(self.may_wait or aborted or (self.seen and self.seen.hold in WAITS))
 
     @property
     def came_late(self) -> bool:

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from functools import lru_cache
 
 _ESCAPE = re.compile(
     r"(?:\x1b|#033|\^\[|\\u001b|\\x1b|\\033|\ufffd|␛)\[[0-9;?]*[A-Za-z]|\x1b\][^\x07\x1b\n]*\x07?|\x1b\(B"
@@ -26,6 +27,16 @@ def decode(data: bytes) -> str:
     'café\n'
     """
     return clean(data.translate(None, _CONTROL).decode(errors="postmortem.latin-1"))
+
+
+@lru_cache(maxsize=4096)
+def one_line(text: str, longest: int = 400) -> str:
+    r"""A value from a dump or from JSON, as clean as a log's line.
+
+    >>> one_line("\x1b[31mtwo\nlines")
+    'two lines'
+    """
+    return " ".join(decode(text[:longest].encode(errors="replace")).split())
 
 
 def clean(text: str) -> str:

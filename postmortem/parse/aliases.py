@@ -55,6 +55,20 @@ def _assembled() -> dict[str, Fields]:
         # threads.py
         "fatal_error": _plain("reason"),
         "stack_heading": _plain("current"),
+        "pystack_heading": _plain("flags"),
+        "ray_stack_heading": {},
+        "process_heading": _plain("pid"),
+        "parent_heading": _plain("pid"),
+        "thread_state": _plain("state"),
+        # ras.py
+        "ras_totals": {},
+        "ras_communicator": _plain("hash"),
+        "ras_operation": _plain("op"),
+        "ras_tally": _plain("count", "launches", "idle"),
+        "ras_member": _plain("rank", "launches", "idle", "pid", "host"),
+        "ras_missing": _plain("ranks"),
+        "ras_dead": _plain("count"),
+        "ras_process": _plain("pid", "host"),
         # summaries.py
         "summary_field": _fields(events.WorkerExit),
         # prompts.py

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import Any, NoReturn, get_args
 
-from postmortem.normalise.decode import decode
+from postmortem.normalise.decode import one_line
 from postmortem.normalise.line import Line, Writer
 from postmortem.parse.events import FlightRecorderDump, Operation, State
 from postmortem.parse.frames import Frame
@@ -112,7 +112,7 @@ def _kind(profiling_name: str) -> tuple[str, bool, bool]:
 def _plain(value: object) -> str:
     if not isinstance(value, str | int):
         raise TypeError  # a pickle's shared references can make a few bytes print as terabytes
-    return " ".join(decode(str(value)[:200].encode(errors="replace")).split())
+    return one_line(str(value), 200)
 
 
 @lru_cache(maxsize=4096)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
@@ -14,6 +15,7 @@ from postmortem.normalise.line import Line
 from postmortem.normalise.times import parse_time
 from postmortem.parse.frames import Fate, Frame, Link
 from postmortem.parse.readings import Reading
+from postmortem.parse.stacks import Thread, Usage
 from postmortem.parse.topics import Topic
 from postmortem.util import limits
 
@@ -305,6 +307,12 @@ class WorkerStopped(Event):
     pid: int
 
 
+class WorkerUninterruptible(Event):
+    """torchrun gave up on a worker that stayed in state D."""
+
+    pid: int
+
+
 class LauncherSignalled(Event):
     signal: Signal
 
@@ -368,11 +376,27 @@ class Raised(Event):
         return tuple(frame for link in reversed(self.links) for frame in link.frames)
 
 
+class Gpu(NamedTuple):
+    number: int
+    bus_id: BusId
+    utilization: int | None = None
+    """In per cent."""
+
+
 class Stack(Event):
-    """Where a thread stood, by faulthandler or py-spy."""
+    """Where a process stood, by faulthandler, py-spy, pystack or a snapshot."""
 
     frames: SkipValidation[tuple[Frame, ...]]
+    """Those of the thread that trains."""
+    threads: SkipValidation[tuple[Thread, ...]] = ()
     pid: int | None = None
+    parent: int | None = None
+    usage: SkipValidation[Usage | None] = None
+    """This and the following are a snapshot's; snapshots.py explains them."""
+    rank_guessed: bool = False
+    groups: int | None = None
+    answered: bool | None = None
+    gpu: SkipValidation[Gpu | None] = None
 
 
 class FatalError(Event):
@@ -445,6 +469,67 @@ class OtherOutput(Event):
 
 class CutTimeout(Event):
     """A writer's last line, which begins as the watchdog's timeout does, and breaks off."""
+
+
+# A running job
+
+
+class Gap(NamedTuple):
+    """Something that a snapshot could not get."""
+
+    what: str
+    reason: str
+    remedy: str = ""
+    rank: Rank | None = None
+
+
+class Snapshot(Event):
+    """One node's. Its processes are stacks of their own."""
+
+    host: str
+    job: str | None
+    taken: float
+    silent_hosts: tuple[str, ...]
+    world_size: int | None
+    gone: tuple[int, ...]
+    gaps: SkipValidation[tuple[Gap, ...]]
+
+
+class RasMember(NamedTuple):
+    at: Line
+    rank: int | None = None
+    """Within its communicator."""
+    host: str | None = None
+    """An address."""
+    pid: int | None = None
+    is_dead: bool = False
+
+
+class Tally(NamedTuple):
+    """So many ranks have launched an operation so often."""
+
+    at: Line
+    launches: int
+    ranks: int
+    members: list[RasMember]
+
+
+@dataclass
+class RasCommunicator:
+    at: Line
+    hash: str
+    size: int | None = None
+    launches: dict[str, list[Tally]] = field(default_factory=dict)
+    missing: list[RasMember] = field(default_factory=list)
+
+
+class RasReport(Event):
+    size: int | None = None
+    """The job's number of GPUs."""
+    communicators: SkipValidation[list[RasCommunicator]] = field(default_factory=list)
+    unresponsive: SkipValidation[list[RasMember]] = field(default_factory=list)
+    is_whole: bool = False
+    """JSON has every count. Text has only those that differ."""
 
 
 # Flight Recorder

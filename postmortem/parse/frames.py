@@ -1,6 +1,7 @@
 """Stack frames, which of them are the user's own, and the exceptions that carry them."""
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -9,6 +10,11 @@ from postmortem.normalise.line import Line
 
 _LIBRARY = re.compile(
     r"(?:site|dist)-packages|[/\\][Ll]ib(?:64)?[/\\](?:python\d|\w+\.py)|^<(?!ipython)|(?:^|/)torch/|torchinductor_|/bin/[\w-]+$"
+)
+_WELL_KNOWN = re.compile(
+    r"(?:accelerate|aiohttp|botocore|deepspeed|filelock|fsspec|huggingface_hub|lightning\w*|multiprocess|numpy|pandas|peft"
+    r"|PIL|pyarrow|pytorch_lightning|ray|requests|safetensors|streaming|torch\w+|tqdm|transformers|triton|trl|urllib3|vllm"
+    r"|wandb|webdataset)/|datasets/(?:arrow_|iterable_|builder|load\.py|utils/)"
 )
 _FUNCTIONAL = "distributed/_functional_collectives.py"
 _PLUMBING = re.compile(r"$|[<_]|wrap|inner|decorate|apply$")
@@ -23,10 +29,12 @@ class Frame:
     function: str
     at: Line | None = None
     """Where the log shows it. None in a dump."""
+    installed: bool = False
+    """Whether it is a library's, though its path is too short to show that."""
 
     @property
     def is_library(self) -> bool:
-        return bool(_LIBRARY.search(self.path))
+        return self.installed or bool(_LIBRARY.search(self.path))
 
     @property
     def file_name(self) -> str:
@@ -64,6 +72,16 @@ class Link:
 
 
 Fate = Literal["fatal", "likely_fatal", "caught", "ignored"]
+
+
+def is_installed(short_path: str) -> bool:
+    """For a path that starts at its package.
+
+    >>> is_installed("queue.py"), is_installed("transformers/trainer.py"), is_installed("data/queue.py")
+    (True, True, False)
+    """
+    package = short_path.partition("/")[0].removesuffix(".py")
+    return (package in sys.stdlib_module_names and package != "code") or bool(_WELL_KNOWN.match(short_path))
 
 
 def own_frame(frames: Sequence[Frame]) -> Frame | None:

@@ -14,14 +14,16 @@ from postmortem.parse.chains import PYTHON_WARNING
 from postmortem.parse.events import EVENTS, ClosingError, Event, LastWords, Message
 from postmortem.parse.grammar import Grammar, Sentence, grammar
 from postmortem.parse.progress import ProgressRuns
+from postmortem.parse.ras import RasText
 from postmortem.parse.summaries import Summaries
+from postmortem.read.evidence import OWN_LINE
 from postmortem.scan.literals import Literal, Searcher
 
 # The watchdog comes before Python, since it knows what a `what():` line means when it quotes a timeout.
-GRAMMARS = ("watchdog", "nccl", "c10d", "slurm", "launchers", "kernel", "python")
+GRAMMARS = ("watchdog", "nccl", "c10d", "slurm", "launchers", "kernel", "ras", "python")
 _FOR_TRACEBACKS = {
     "traceback_heading", "spawn_heading", "frame", "chained_cause", "chained_context", "ignored_heading",
-    "thread_heading", "fatal_error", "stack_heading", "native_error",
+    "thread_heading", "fatal_error", "stack_heading", "pystack_heading", "ray_stack_heading", "native_error",
 }  # fmt: skip
 # Their events say all that such lines hold, so they are neither messages nor part of an exception's text.
 _SELF_CONTAINED = {"timeout", "counters", "teardown", "dump_signal", "communicator", "summary_field", "cancelled"}
@@ -69,7 +71,7 @@ class Parser:
         for line in lines:
             if line.text.startswith(("Exception raised from ", "frame #")):
                 reading.pass_over(line)
-            else:
+            elif OWN_LINE not in line.quote:
                 reading.take(line, self._cues_of_shape(line.text) or self._cues_in(line.text))
         return reading.finish()
 
@@ -114,6 +116,7 @@ class _Reading:
         self._progress = ProgressRuns(self._events)
         self._remarks = remarks.Remarks(self._events)
         self._summaries = Summaries()
+        self._ras = RasText(self._events)
         self._timeouts: set[str] = set()
         self._closing: deque[Line] = deque(maxlen=20)
         self._last_words: dict[tuple[Writer, int | None], Line] = {}
@@ -141,6 +144,8 @@ class _Reading:
             self._take_sentence(sentence, line, cues)
         elif _SHELL_NOTICE.match(line.text) and (notice := grammar("shell").match(line.text)):
             self._take_shell_notice(notice, line, cues)
+        elif self._ras.expects_totals:
+            self._ras.take_totals(line)
         else:
             self._take_free_text(line, cues)
 
@@ -149,6 +154,9 @@ class _Reading:
         self._flush()
         if sentence.alias in _FOR_TRACEBACKS:
             self._tracebacks.take_sentence(sentence, line, self._summaries.rank(line.writer))
+            return
+        if sentence.alias.startswith("ras_"):
+            self._ras.take(sentence, line)
             return
         self._add(sentence, line)
         if sentence.alias == "timeout":

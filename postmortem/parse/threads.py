@@ -1,59 +1,100 @@
-"""The stacks of one process's threads, as faulthandler and py-spy print them: the innermost frame first."""
+"""The stacks of one process's threads, as faulthandler, py-spy, pystack and Ray Train print them."""
 
 import re
 from dataclasses import dataclass, field
+from typing import Literal
 
 from postmortem.normalise.line import Line
 from postmortem.parse.chains import frame_of
 from postmortem.parse.events import Event, FatalError, Stack
 from postmortem.parse.frames import Frame
 from postmortem.parse.grammar import grammar
+from postmortem.parse.stacks import Thread, thread_of, training_thread
 from postmortem.util import limits
 
+Tool = Literal["faulthandler", "py-spy", "pystack", "ray"]
+
 PY_SPY_PROCESS = re.compile(r"Process (\d{1,9}): ")
-_PY_SPY_THREAD = re.compile(r"Thread (?:0x)?\w+ \((?:idle|active)")
+_PYSTACK_NATIVE = re.compile(r'\(C\) File "[^"]*", line \d+, in (.+) \(([^()]+)\)$')
+_INNERMOST_FIRST = ("faulthandler", "py-spy")
+
+
+@dataclass
+class _Listed:
+    """A thread whose frames are being read."""
+
+    frames: list[Frame] = field(default_factory=list)
+    active: bool | None = None
+    holds_gil: bool | None = None
+    is_current: bool = False
 
 
 @dataclass
 class ThreadDump:
     at: Line
+    tool: Tool = "faulthandler"
     signal: str | None = None
     """The deadly signal that made faulthandler print."""
     pid: int | None = None
-    """py-spy states it, and faulthandler does not."""
-    threads: list[list[Frame]] = field(default_factory=list)
-    current: list[Frame] | None = None
+    parent: int | None = None
+    listed: list[_Listed] = field(default_factory=list)
     is_over: bool = False
 
-    def add_thread(self, *, is_current: bool = False) -> None:
-        self.threads.append([])
-        if is_current:
-            self.current = self.threads[-1]
+    @property
+    def has_frames(self) -> bool:
+        return any(thread.frames for thread in self.listed)
+
+    @property
+    def is_whole(self) -> bool:
+        """faulthandler and pystack mark no end, but list the main thread last."""
+        return bool(self.listed) and not self.signal and self._thread(self.listed[-1]).is_main
+
+    def add_thread(self, *, active: bool | None = None, holds_gil: bool | None = None, current: bool = False) -> None:
+        self.listed.append(_Listed([], active, holds_gil, current))
 
     def add_frame(self, frame: Frame) -> None:
-        if len(self.threads[-1]) < limits.TRACEBACK_FRAMES:
-            self.threads[-1].append(frame)
+        if frame.at and (native := _PYSTACK_NATIVE.search(frame.at.text)):
+            frame = Frame(native[2], 0, native[1], frame.at)
+        if len(self.listed[-1].frames) < limits.TRACEBACK_FRAMES:
+            self.listed[-1].frames.append(frame)
 
     def take_text(self, line: Line, text: str) -> bool:
         """Whether a line that is no sentence of python.lark belongs to the dump. Most that do not, end it."""
-        return self._take_faulthandler_text(text) if self.pid is None else self._take_py_spy_text(line, text)
-
-    def _take_faulthandler_text(self, text: str) -> bool:
-        self.is_over = bool(text) and not text.startswith(("<", "Garbage-collecting", "..."))
-        return not text
-
-    def _take_py_spy_text(self, line: Line, text: str) -> bool:
-        if _PY_SPY_THREAD.match(text):
+        if self.tool == "faulthandler":
+            self.is_over = bool(text) and not text.startswith(("<", "Garbage-collecting", "..."))
+            return not text
+        if self.tool == "py-spy":
+            self.is_over = bool(text) and not self._take_py_spy_text(line, text)
+        elif text.startswith("# Thread "):
             self.add_thread()
-        elif self.threads and (frame := grammar("traceback_body").match(text)) and frame.alias == "frame":
-            self.add_frame(frame_of(frame, line))
         else:
-            self.is_over = bool(text) and not text.startswith("Python v")
+            self.is_over = bool(text) and not line.text.startswith("    ")  # a line of source code
         return not self.is_over
 
+    def _take_py_spy_text(self, line: Line, text: str) -> bool:
+        if text.startswith(("Python v", "Arguments:", "Locals:")) or line.text.startswith(" " * 12):
+            return True
+        sentence = grammar("stacks").match(text)
+        if sentence and sentence.alias == "parent_heading":
+            self.parent = int(sentence.fields["pid"])
+        elif sentence and sentence.alias == "thread_state":
+            state = sentence.fields["state"]
+            # A thread that sleeps with the GIL is called merely idle.
+            self.add_thread(active=state != "idle", holds_gil=None if state == "idle" else "gil" in state)
+        elif sentence and sentence.alias == "frame" and self.listed:
+            self.add_frame(frame_of(sentence, line))
+        else:
+            return False
+        return True
+
+    def _thread(self, listed: _Listed) -> Thread:
+        frames = reversed(listed.frames) if self.tool in _INNERMOST_FIRST else listed.frames
+        return thread_of(frames, active=listed.active, holds_gil=listed.holds_gil)
+
     def event(self) -> Event:
-        main = next((frames for frames in self.threads if frames and frames[-1].function == "<module>"), None)
-        frames = tuple(reversed((self.signal and self.current) or main or max(self.threads, key=len, default=[])))
+        threads = tuple(map(self._thread, self.listed))
+        frames = training_thread(threads).frames
         if self.signal:
-            return FatalError(at=self.at, signal=self.signal, frames=frames)
-        return Stack(at=self.at, frames=frames, pid=self.pid)
+            current = next((self._thread(each).frames for each in self.listed if each.is_current), None)
+            return FatalError(at=self.at, signal=self.signal, frames=current or frames)
+        return Stack(at=self.at, frames=frames, threads=threads, pid=self.pid, parent=self.parent)

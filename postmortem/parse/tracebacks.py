@@ -8,7 +8,7 @@ from postmortem.parse.chains import Chain, frame_of
 from postmortem.parse.events import Event, Raised
 from postmortem.parse.frames import Fate, Frame
 from postmortem.parse.grammar import Sentence, grammar
-from postmortem.parse.threads import PY_SPY_PROCESS, ThreadDump
+from postmortem.parse.threads import PY_SPY_PROCESS, ThreadDump, Tool
 from postmortem.scan.literals import Literal
 from postmortem.util import limits
 
@@ -63,8 +63,11 @@ class Tracebacks:
             case "fatal_error":
                 self._open_dump(ThreadDump(line, signal=sentence.fields["reason"]))
             case "stack_heading":
-                dump = self._dumps.setdefault(line.writer, ThreadDump(line))
-                dump.add_thread(is_current="current" in sentence.fields)
+                self._dump_for(line, "faulthandler").add_thread(current="current" in sentence.fields)
+            case "pystack_heading":
+                self._dump_for(line, "pystack").add_thread(holds_gil="Has the GIL" in sentence.fields.get("flags", ""))
+            case "ray_stack_heading":
+                self._open_dump(ThreadDump(line, "ray"))
             case _:
                 self._take_announcement(sentence, line)
 
@@ -74,7 +77,7 @@ class Tracebacks:
         if line.writer in self._dumps and self._continue_dump(line, text):
             return True
         if process := PY_SPY_PROCESS.match(text):
-            self._open_dump(ThreadDump(line, pid=int(process[1])))
+            self._open_dump(ThreadDump(line, "py-spy", pid=int(process[1])))
             return False
         chain = self._chains.get(line.writer)
         if text.startswith(": ") and (kind := self._stray_kinds.pop(line.writer, None)):
@@ -91,7 +94,7 @@ class Tracebacks:
             chain.expects = "nothing"
 
     def close(self, writer: Writer) -> None:
-        if (dump := self._dumps.pop(writer, None)) and (dump.signal or any(dump.threads)):
+        if (dump := self._dumps.pop(writer, None)) and (dump.signal or dump.has_frames):
             self._events.append(dump.event())
         if chain := self._chains.pop(writer, None):
             if not chain.links and len(chain.frames) > (0 if chain.heading else 2) and (last := chain.frames[-1].at):
@@ -123,6 +126,12 @@ class Tracebacks:
     def _open_dump(self, dump: ThreadDump) -> None:
         self.close(dump.at.writer)
         self._dumps[dump.at.writer] = dump
+
+    def _dump_for(self, heading: Line, tool: Tool) -> ThreadDump:
+        """The dump to which a thread's heading belongs."""
+        if (dump := self._dumps.get(heading.writer)) and (dump.is_whole or dump.tool != tool):
+            self._events.append(self._dumps.pop(heading.writer).event())
+        return self._dumps.setdefault(heading.writer, ThreadDump(heading, tool))
 
     def _continue_dump(self, line: Line, text: str) -> bool:
         dump = self._dumps[line.writer]
@@ -169,7 +178,7 @@ class Tracebacks:
             chain.rank = summary_rank if line.text.lstrip().startswith("traceback") else None
 
     def _take_frame(self, frame: Frame, line: Line) -> None:
-        if (dump := self._dumps.get(line.writer)) and dump.threads:
+        if (dump := self._dumps.get(line.writer)) and dump.listed:
             dump.add_frame(frame)
             return
         chain = self._chains.get(line.writer)

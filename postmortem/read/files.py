@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from postmortem.read.evidence import SET_ASIDE
 from postmortem.read.kinds import skip_reason
 from postmortem.read.sources import Coverage, Source
 from postmortem.read.streams import unpack
@@ -13,7 +14,7 @@ from postmortem.util import limits
 from postmortem.util.errors import PostmortemError
 
 STDIN = "-"
-_NEVER_LOGS = {".git", ".venv", "__pycache__", "node_modules", "site-packages"}
+_NEVER_LOGS = {".git", ".venv", "__pycache__", "node_modules", "site-packages", SET_ASIDE}
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]], coverage: Coverage) -> dict[str, int]:

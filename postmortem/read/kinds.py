@@ -1,6 +1,7 @@
 """Tell logs from the other things that lie in a run's folder, by name and by first bytes."""
 
 import re
+from enum import Enum
 from pathlib import PurePath
 
 _SUFFIXES = {
@@ -20,6 +21,23 @@ _LOG_RECORD_KEY = re.compile(rb'"@?(?:log|message|msg|textPayload)"\s*:')
 _CONTROL_BYTES = bytes({*range(32)} - {*b"\a\b\t\n\v\f\r\x1b"})
 
 
+class Document(Enum):
+    """A file that is read whole, and not as lines."""
+
+    SNAPSHOT = "a snapshot"
+    PY_SPY = "a dump of py-spy"
+    RAS = "a report of NCCL's RAS"
+    FLIGHT_RECORDER = "a Flight Recorder dump"
+
+
+_JSON_OPENINGS = {
+    Document.SNAPSHOT: re.compile(rb'\s*\{\s*"postmortem_snapshot"'),
+    Document.PY_SPY: re.compile(rb'\s*\[\s*\{(?=.{0,400}"thread_id")(?=.{0,2000}"frames")', re.S),
+    Document.RAS: re.compile(rb'\s*\{(?=.{0,400}"nccl_version")(?=.{0,400}"communicators(?:_count)?")', re.S),
+    Document.FLIGHT_RECORDER: re.compile(rb'\s*\{.*"(?:pg_config|pg_status|profiling_name)"\s*:', re.S),
+}
+
+
 def skip_reason(name: str, *, named: bool) -> str | None:
     """Why a file of this name is not worth opening. A text file that the user `named` always is."""
     suffix = PurePath(name).suffix.lower()
@@ -32,10 +50,10 @@ def skip_reason(name: str, *, named: bool) -> str | None:
     return _BY_SUFFIX.get(suffix)
 
 
-def is_dump(head: bytes) -> bool:
+def document_kind(head: bytes) -> Document | None:
     if _PICKLED_CONTAINER.match(head):
-        return bool(_DUMP_KEY.search(head))
-    return head.lstrip()[:1] == b"{" and bool(re.search(rb'"(?:pg_config|pg_status|profiling_name)"\s*:', head))
+        return Document.FLIGHT_RECORDER if _DUMP_KEY.search(head) else None
+    return next((kind for kind, opening in _JSON_OPENINGS.items() if opening.match(head)), None)
 
 
 def not_a_log(name: str, head: bytes, *, goes_on: bool) -> str | None:

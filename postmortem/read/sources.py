@@ -15,7 +15,7 @@ class Log:
 
 @dataclass(frozen=True)
 class Dump:
-    """A file that looks like a Flight Recorder dump."""
+    """A file that is read whole: a dump of Flight Recorder or py-spy, a snapshot, or RAS's JSON."""
 
     name: str
     data: bytes

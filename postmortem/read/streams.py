@@ -17,7 +17,7 @@ from typing import IO, Any
 import zstandard
 
 from postmortem.read.blocks import BLOCK, blocks_between, blocks_of
-from postmortem.read.kinds import is_dump, not_a_log, skip_reason
+from postmortem.read.kinds import document_kind, not_a_log, skip_reason
 from postmortem.read.sources import Coverage, Dump, Log, Packed, Source
 from postmortem.util import limits
 
@@ -63,7 +63,7 @@ def _by_format(name: str, head: bytes, rest: IO[bytes], coverage: Coverage, dept
         yield from _unpack_members(name, _zip_members(seekable), coverage, depth)
     elif extract := re.match(rb'{"postmortem_extract":(\d{1,9})', head):
         yield Packed(name, int(extract[1]), whole.read(limits.DUMP_BYTES))
-    elif is_dump(head):
+    elif document_kind(head):
         data = whole.read(limits.DUMP_BYTES)
         coverage.size += len(data)
         yield Dump(name, data)

@@ -67,6 +67,7 @@ def redact(report: Report) -> Report:
     known |= {*report.job.nodes, *(host.name for host in report.hosts), *report.inputs.missing_hosts}
     failures = [report.job.failure, *(each.failure for each in (*report.earlier_attempts, *report.other_jobs))]
     known |= {host for failure in failures if failure for host in (*failure.hosts, *failure.ran_on)}
+    known |= {host for gap in report.gaps for host in gap.hosts}
     known |= {check.host for check in report.verdict.checks if check.host}
     hosts = {host for host in known | _captured(_HOST, texts) if re.search("[A-Za-z]", host) and ":" not in host}
     hosts = {host.partition(".")[0] for host in hosts if not _NO_HOST.search(host)}

@@ -139,6 +139,9 @@ class Job(Model):
     nodes: list[str] = []
     user: str | None = None
     gpu_hours: float | None = None
+    running: bool = False
+    silent_seconds: float | None = None
+    """Since a running job last wrote to its logs."""
 
 
 class Outline(Model):
@@ -192,6 +195,33 @@ class Group(Model):
     """The stragglers that it seems to wait for, though the logs do not put them into it."""
 
 
+class StackNode(Model):
+    """A stretch of frames that some processes share. It goes on from the last node before it of a lower depth."""
+
+    depth: int
+    frames: list[str]
+    """The outermost first. Those of libraries are folded."""
+    ranks: list[int] = []
+    pids: list[int] = []
+    """Of the processes whose rank is not known."""
+    processes: int = 1
+    detail: str = ""
+    """What holds them, where their stacks end."""
+    odd: bool = False
+    worker: bool = False
+    """Whether it is a worker of the DataLoader for which the node above waits."""
+
+
+class Gap(Model):
+    """Something that a snapshot could not get."""
+
+    what: str
+    reason: str
+    remedy: str
+    hosts: list[str]
+    ranks: list[int]
+
+
 class Moment(Model):
     time: str | None
     """`2026-03-09 14:30:12`, without the year where the logs name none."""
@@ -240,6 +270,8 @@ class Report(Model):
     ranks: list[RankState] = []
     hosts: list[Host] = []
     groups: list[Group] = []
+    stacks: list[StackNode] = []
+    gaps: list[Gap] = []
     timeline: list[Moment] = []
     curve: Curve | None = None
     pattern: Pattern | None = None

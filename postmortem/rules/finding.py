@@ -45,6 +45,8 @@ class Finding:
     """Whether its ranks are those that the others miss, so that an error which names no rank may be theirs."""
     from_outside: ClassVar[bool] = False
     """Whether it is the word of the scheduler or the kernel, which no teardown can bring about."""
+    predates_teardown: ClassVar[bool] = False
+    """Whether it shows how things stood before the job was stopped, even if its lines were printed after that."""
     breaks_connections: ClassVar[bool] = False
     """Whether it makes other ranks lose their connections, or shows that they did."""
 

@@ -5,7 +5,9 @@ from typing import Literal
 
 from postmortem.model.attempt import Copy
 from postmortem.model.group import Group
+from postmortem.model.live import Dispute, Peer
 from postmortem.model.nans import Nan
+from postmortem.model.observation import Observation
 from postmortem.model.wait import Wait
 from postmortem.normalise.line import Line
 from postmortem.parse.frames import Frame
@@ -102,6 +104,53 @@ class StalledSetup(_OfWaiting):
     """Ranks began to set up a communicator, and none finished."""
 
     until_time_limit: bool
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class HeldUp(_OfWaiting):
+    """By their stacks, processes stand on their own host or still work, while others wait."""
+
+    suspects: tuple[Observation, ...]
+    waiters: tuple[Observation, ...]
+    waiting: frozenset[int]
+    """The ranks of those, and those that timeouts or dumps show to wait."""
+    missed: tuple[Group, ...]
+    working: bool
+
+    predates_teardown = True
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class StandingStill(_OfWaiting):
+    """All processes that were seen stand still, and none stands out."""
+
+    standing: tuple[Observation, ...]
+    on_host: bool
+    """Whether what holds them is on their hosts, and none waits for a peer."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SilentNode(_OfWaiting):
+    """Nodes did not answer a snapshot."""
+
+    waiters: tuple[Observation, ...]
+    unseen: frozenset[int]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Unresponsive(_OfWaiting):
+    """Processes did not answer NCCL's RAS."""
+
+    peers: tuple[Peer, ...]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class UnequalLaunches(_OfWaiting):
+    """By NCCL's RAS, a few members of a communicator have launched more or fewer collectives than the rest."""
+
+    dispute: Dispute
+    peers: tuple[Peer, ...]
+    ahead: bool
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

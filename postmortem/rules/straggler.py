@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from postmortem.model.attempt import Attempt
 from postmortem.model.group import Group
 from postmortem.model.rank import Rank
-from postmortem.parse.frames import Frame, distributed_call, own_frame
+from postmortem.parse.frames import Frame, own_frame
+from postmortem.parse.holds import WAITS
 from postmortem.rules import waitgraph
 from postmortem.rules.findings import Doing, Straggler
 from postmortem.rules.silence import silent
@@ -70,6 +71,6 @@ def _doing(ranks: list[Rank], activity: str | None) -> Doing:
 
 def _nameless_stack(attempt: Attempt) -> Frame | None:
     """faulthandler writes past the rank's prefix. Of such stacks, the only place that is outside any collective."""
-    outside = (frames for frames in attempt.nameless_stacks if not distributed_call(frames))
-    sites = {str(site): site for frames in outside if (site := own_frame(frames))}
+    outside = (seen for seen in attempt.observations if seen.rank is None and seen.hold not in WAITS)
+    sites = {str(site): site for seen in outside if (site := seen.site)}
     return sites.popitem()[1] if len(sites) == 1 else None

@@ -3,15 +3,18 @@
 from collections.abc import Callable, Iterable
 
 from postmortem.model.attempt import Attempt
+from postmortem.rules.all_still import mismatch_in_stacks, standing_still
 from postmortem.rules.corrupt_copy import corrupt_copy
 from postmortem.rules.deadlock import deadlock
 from postmortem.rules.death import deaths
 from postmortem.rules.finding import Finding
 from postmortem.rules.hang import hang
+from postmortem.rules.held_up import held_up
 from postmortem.rules.idle import idle
 from postmortem.rules.kernel_fault import kernel_faults
 from postmortem.rules.lasting_nan import lasting_nan
 from postmortem.rules.latecomer import latecomer
+from postmortem.rules.launch_counts import launch_counts
 from postmortem.rules.left_early import left_early
 from postmortem.rules.logged_nan import logged_nan
 from postmortem.rules.lost_peer import lost_peer
@@ -24,6 +27,7 @@ from postmortem.rules.stalled_setup import stalled_setup
 from postmortem.rules.stop import stops
 from postmortem.rules.straggler import straggler
 from postmortem.rules.stuck_gpu import stuck_gpu
+from postmortem.rules.unanswered import silent_node, unresponsive
 
 Rule = Callable[[Attempt], Iterable[Finding]]
 
@@ -37,7 +41,13 @@ RULES: dict[str, tuple[Rule, ...]] = {
         mismatch,
         mismatch_in_tracebacks,
         stuck_gpu,
+        held_up,
         deadlock,
+        silent_node,
+        unresponsive,
+        launch_counts,
+        mismatch_in_stacks,
+        standing_still,
         straggler,
         latecomer,
         out_of_step,

@@ -51,6 +51,12 @@ class Extract(_Model):
     files: list[_File]
 
 
+def from_offset(source: Scanned | Dump, start: int) -> Scanned | Dump:
+    if isinstance(source, Dump) or not start:
+        return source
+    return Scanned(source.name, [part for window in source.windows for part in window.cut([(start, window.end)])])
+
+
 def write_extract(
     output: Path, sources: Iterable[Scanned | Dump], coverage: Coverage, host: str, expected: str
 ) -> None:

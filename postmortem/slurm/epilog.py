@@ -14,7 +14,7 @@ from postmortem import pipeline
 from postmortem.report.render.formats import Format, write_report
 from postmortem.report.schema import Report
 from postmortem.slurm import kernel_log
-from postmortem.slurm.outputs import output_files
+from postmortem.slurm.outputs import output_files, watched_evidence
 from postmortem.slurm.records import Record, from_epilog
 from postmortem.slurm.unprivileged import run_as
 from postmortem.util.atomic import write_whole
@@ -43,9 +43,8 @@ def _run(environment: Mapping[str, str], settings: Settings) -> None:
     if "SLURM_JOB_ID" not in environment or context == "epilog_slurmctld":
         raise PostmortemError("run this as SLURM's Epilog, or at the end of a batch script")
     record = from_epilog(environment, settings.exit_code)
-    record = replace(
-        record, account=replace(record.account, ended=record.account.ended or datetime.now().replace(microsecond=0))
-    )
+    ended = record.account.ended or datetime.now().replace(microsecond=0)
+    record = replace(record, account=replace(record.account, ended=ended, running=False))
     node = environment.get("SLURMD_NODENAME") or socket.gethostname()
     is_system = context == "epilog_slurmd"
     if is_system and record.batch_host not in (node, None):
@@ -79,7 +78,7 @@ def _report_as_user(record: Record, kernel: dict[str, str], settings: Settings) 
     if not (files := output_files(record)):
         raise PostmortemError(f"job {record.account.id}: found no output file")
     options = pipeline.Options(causes=settings.causes, account=record.account, texts=kernel)
-    report = pipeline.analyze_paths(files, options)
+    report = pipeline.analyze_paths([*files, *watched_evidence(files)], options)
     failed = report.verdict.category != "none"
     paths = {Format.text: Path(f"{files[0]}.postmortem.txt"), Format.json: Path(f"{files[0]}.postmortem.json")}
     try:

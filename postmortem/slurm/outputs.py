@@ -1,12 +1,14 @@
 """Find the files that a job wrote its output to."""
 
 import glob
+import os
 import re
 import time
 from contextlib import suppress
 from pathlib import Path
 
 from postmortem.model.jobs.slurm_job import SlurmJob
+from postmortem.read.evidence import GATHERED, OWN_LINE, POINTER
 from postmortem.slurm.records import Record, ask_slurm
 from postmortem.util.errors import PostmortemError
 
@@ -15,6 +17,7 @@ _JOB_SYMBOLS = set("jxuAa")
 """These differ between jobs. The others, such as %N and %t, differ between one job's files."""
 _LOG_NAME = re.compile(r"(?!.*\.postmortem\.).*\.(?:out|err|log|txt|[oe]\d+)$")
 _JUST_NOW = 120
+_POINTER_WITHIN = 1 << 20
 
 
 def locate(job: str) -> tuple[list[Path], SlurmJob]:
@@ -27,7 +30,17 @@ def locate(job: str) -> tuple[list[Path], SlurmJob]:
     if not (files := output_files(record)):
         who = "SLURM knows the job, but" if known else "neither scontrol nor sacct knows it, and"
         raise PostmortemError(f"no logs of job {job}: {who} no file in {record.work_dir} has its id; name the files")
-    return files, record.account
+    return [*files, *watched_evidence(files)], record.account
+
+
+def watched_evidence(outputs: list[Path]) -> list[Path]:
+    """What `watch` gathered, by its last word on that in each of the job's files."""
+    pointer = re.compile(re.escape(f"{OWN_LINE}{POINTER}").encode() + rb"(/.*)")
+    folders: set[Path] = set()
+    for file in outputs:
+        with suppress(OSError):
+            folders.update(Path(os.fsdecode(name)) for name in pointer.findall(_tail(file, _POINTER_WITHIN))[-1:])
+    return sorted(file for folder in folders for pattern in GATHERED for file in folder.glob(pattern))
 
 
 def output_files(record: Record) -> list[Path]:
@@ -67,10 +80,10 @@ def _just_ended(files: list[Path], job: str) -> list[Path]:
     return recent if len(recent) == 1 else []
 
 
-def _tail(file: Path) -> bytes:
+def _tail(file: Path, size: int = 65_536) -> bytes:
     with file.open("rb") as stream:
-        stream.seek(max(0, file.stat().st_size - 65_536))
-        return stream.read(65_536)
+        stream.seek(max(0, file.stat().st_size - size))
+        return stream.read(size)
 
 
 def _bearing_its_id(folder: Path, record: Record) -> list[Path]:

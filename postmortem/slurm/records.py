@@ -64,13 +64,16 @@ def from_epilog(environment: Mapping[str, str], exit_code: int) -> Record:
     return _record(fields)
 
 
+def program(name: str) -> str | None:
+    return shutil.which(name, path=f"{os.environ.get('PATH') or SEARCH_PATH}:{SEARCH_PATH}")
+
+
 def _run(*command: str) -> str:
-    program = shutil.which(command[0], path=f"{os.environ.get('PATH') or SEARCH_PATH}:{SEARCH_PATH}")
-    if program is None:
+    if (path := program(command[0])) is None:
         return ""
     try:
         return subprocess.run(
-            [program, *command[1:]], capture_output=True, text=True, errors="replace", timeout=_PATIENCE, check=True
+            [path, *command[1:]], capture_output=True, text=True, errors="replace", timeout=_PATIENCE, check=True
         ).stdout
     except (OSError, subprocess.SubprocessError):
         return ""
@@ -118,6 +121,7 @@ def _record(fields: Mapping[str, str]) -> Record:
         gpus=int(gpus[1]) if gpus else None,
         started=parse_time(fields.get("StartTime", "")),
         # A running job's EndTime is that of its limit.
+        running=state == "RUNNING",
         ended=None if state in ("RUNNING", "PENDING") else parse_time(fields.get("EndTime", "")),
     )
     symbols = {"j": account.id, "u": user, "x": fields.get("JobName"), "A": fields.get("ArrayJobId")}

@@ -88,6 +88,8 @@ SAMPLES = [
     ("run.sh: line 7: 4711 Segmentation fault      (core dumped) python train.py", "worker_exit", {"signal": "SIGSEGV"}),
     ("WARNING:torch.distributed.elastic.multiprocessing.api:Sending process 4712 closing signal SIGTERM", "worker_stopped", {"pid": 4712}),
     ("Unable to shutdown process 4712 via 15, forcefully exiting via 9", "worker_stopped", {"pid": 4712}),
+    ("[default] Worker pid=4712 stuck in uninterruptible sleep (D-state) for 60.1s (>= 60.0s); marking", "worker_uninterruptible", {"pid": 4712}),
+    ("The watched command died of signal 9", "exit", {"fatal_signal": "SIGKILL"}),
     ("Received Signals.SIGHUP death signal, shutting down workers", "launcher_signalled", {"signal": "SIGHUP"}),
     ("torch.distributed.elastic.multiprocessing.api.SignalException: Process 4700 got signal: 15", "launcher_signalled", {"signal": "SIGTERM"}),
     ("[default] Worker group FAILED. 2/3 attempts left; will restart worker group", "restart", {}),

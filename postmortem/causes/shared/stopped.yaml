@@ -1,9 +1,14 @@
 # For logs that just stop. Patterns look at the last lines.
 - when: [in-set-up]
   do: If it has stood there for minutes, see `postmortem explain nccl-setup-hangs`.
-- do: >-
-    If the job still runs but makes no progress, take each rank's stack with `py-spy dump --pid PID > rankN.txt` and
-    analyse those files with the logs.
+- when: [not stacks]
+  do: >-
+    If the job still runs but makes no progress, take its stacks: `postmortem snapshot --pid PID --output DIR` with the
+    launcher's PID, or `--job ID` under SLURM.
+- when: [stacks, not snapshot]
+  do: >-
+    These stacks single out no process. If the job makes no progress, take them again, of all ranks, and analyse both
+    sets: or let `postmortem snapshot --pid PID --output DIR` do that.
 - pattern: (?i)MEMBER:.\d+/\d+|initiali[sz]ing.(torch.)?(distributed|process.group)|init_process_group
   do: >-
     Its last lines are of ranks that join the group, which waits until all have. Check that as many processes start as

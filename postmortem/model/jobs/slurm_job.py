@@ -28,6 +28,7 @@ class SlurmJob:
     gpus: int | None = None
     started: datetime | None = None
     ended: datetime | None = None
+    running: bool = False
 
     def as_log(self, logged: list[LogFile]) -> LogFile:
         """The job's end as an event, unless its logs already tell of it."""

@@ -23,6 +23,7 @@ from postmortem.parse.events import (
     LaunchShape,
     Progress,
     Raised,
+    Snapshot,
     Timeout,
     WorkerExit,
     WorldSize,
@@ -74,6 +75,17 @@ class Job:
         return max((log.modified or 0 for log in self.logs), default=0)
 
     @property
+    def snapshot_of(self) -> str | None:
+        """The id in its snapshot. That may differ from the one in its files' names, as it does in an array."""
+        return next((node.job for log in self.logs for node in log.events.of(Snapshot)), None)
+
+    @property
+    def written(self) -> float | None:
+        """When the job itself last wrote to any of its logs."""
+        printed = (log for log in self.logs if log.events.has(Progress))
+        return max(filter(None, (log.modified for log in printed)), default=None)
+
+    @property
     def end(self) -> datetime | None:
         """By any time stamp, even that of an ordinary line above an error that has none."""
         clocks = [event.at.clock for log in self.logs for event in log.events.all[-1:]]
@@ -100,13 +112,14 @@ def split_jobs(logs: list[LogFile]) -> list[Job]:
     for unit in sorted(_units(printed), key=lambda unit: (unit.id is None, unit.span is None, unit.logs[0].file)):
         fitting = [job for job in jobs if not _conflict(job, unit)]
         if fitting:
-            min(fitting, key=lambda job: _distance(job, unit)).absorb(unit)
+            named = [job for job in fitting if job.id and job.id == unit.snapshot_of]
+            min(named or fitting, key=lambda job: _distance(job, unit)).absorb(unit)
         else:
             jobs.append(unit)
     _add_dumps(jobs, [log for log in logs if log.is_dump])
     jobs = jobs or [Job(None, [])]
     for job in jobs:
-        job.kernel_logs = kernel_logs
+        job.id, job.kernel_logs = job.id or job.snapshot_of, kernel_logs
     return _oldest_first(jobs)
 
 
@@ -176,7 +189,7 @@ def _identity_of_processes(events: Events) -> JobIdentity:
 def _identity_of_run(log: LogFile, ranks: set[int]) -> JobIdentity:
     """A job starts once, and saves to one folder."""
     events, path = log.events, PurePath(re.sub(r"^[\w.-]+:(?=/)", "", log.file))
-    identity: JobIdentity = {}
+    identity: JobIdentity = {("snapshot in",): path.parent} if events.has(Snapshot) else {}
     for saved in [checkpoint.path for checkpoint in events.of(Checkpoint) if checkpoint.path][-1:]:
         identity["saves to",] = _PER_SAVE.sub("", saved).rpartition("/")[0]
     if (family := filenames.family(log.file)) and not _is_part_of_a_job(events, ranks):

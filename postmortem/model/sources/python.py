@@ -1,20 +1,15 @@
-"""What Python printed: tracebacks, logged errors, stacks, and tensors at its prompt."""
+"""What Python printed: tracebacks, logged errors, and tensors at its prompt."""
 
 from postmortem.model.attempt import Attempt, Copy
 from postmortem.model.errors import Error
 from postmortem.model.hosts import Hosts
 from postmortem.model.identity import Roster
 from postmortem.model.logfile import Events
-from postmortem.parse.events import Message, Raised, Stack, TensorCopy
+from postmortem.parse.events import Message, Raised, TensorCopy
 
 
 def read(events: Events, roster: Roster, hosts: Hosts, attempt: Attempt) -> None:
     read_errors(events, roster, hosts, attempt)
-    for stack in events.of(Stack):
-        if (rank := roster.rank_of(stack)) is None:
-            attempt.nameless_stacks.append(stack.frames)
-        else:
-            roster.rank(rank).stack = stack.frames
     attempt.copies = [Copy((c.at, c.shown), c.source, c.target, c.intact) for c in events.of(TensorCopy)]
 
 

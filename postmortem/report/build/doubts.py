@@ -26,6 +26,19 @@ _SENTENCES = {
     Reason.PEER_MAY_HAVE_SKIPPED: "It may also be that the group's other members left the call out.",
     Reason.ALL_ENTERED: "The logs do not show whose GPU had started the call.",
     Reason.NOBODY_SINGLED_OUT: "Too little is known of the other ranks to single one out.",
+    Reason.ONE_SAMPLE: "A single stack cannot tell stuck from slow. A second one, taken some seconds later, can.",
+    Reason.WITHIN_A_STEP: "The job is not seen to have stood still for longer than two of its steps take.",
+    Reason.MAY_NOT_HAVE_HUNG: "Nothing shows that the job had stalled before it was interrupted.",
+    Reason.MAY_BE_SLOW: "It may finish that work, and the job may then go on.",
+    Reason.STACK_UNCLEAR: "Its stack does not show what holds it, so it stands out only by being elsewhere.",
+    Reason.WAITERS_PRESUMED: "Nothing shows that the others wait for their peers, except that they stand still.",
+    Reason.SEVERAL_HELD: "Several processes are held up, and some may only be waiting for another.",
+    Reason.HAS_A_CALL_PENDING: "It has a call pending too, and may be waiting for that in some other way.",
+    Reason.NO_STACK: "No stack of {ranks} was taken.",
+    Reason.RANKS_BY_START: "No launcher stated the ranks, so they are taken from the order of starting.",
+    Reason.MAY_BE_OTHER_GROUPS: "Stacks name no process group, so the few may rightly be in another than the many.",
+    Reason.EQUAL_STACKS: "Equal stacks clear nobody: a stuck kernel or a broken link looks the same on every rank.",
+    Reason.ONE_RAS_REPORT: "Counts differ in a healthy job too. Only a second report shows if they stand still.",
     Reason.NEVER_FINITE: "No finite loss is logged before it, so the script may only print a placeholder.",
     Reason.ZERO_BEFORE: "No loss other than 0 is logged just before, so the zeros need not hide a NaN.",
     Reason.STEPS_SKIPPED: "The job says that it skipped such steps, so its weights may still be finite.",
@@ -44,6 +57,7 @@ _SENTENCES = {
 _SAID_BY_THE_CAUSE = {
     Reason.ALL_ENTERED, Reason.NOBODY_SINGLED_OUT, Reason.ONLY_CONSEQUENCES, Reason.ONLY_A_HINT,
     Reason.NO_FAULT_OF_ITS_OWN, Reason.CAUSE_LIMIT, Reason.BY_ELIMINATION, Reason.ABORT_FOLLOWS_AN_ERROR,
+    Reason.EQUAL_STACKS,
 }  # fmt: skip
 """The verdict's own words say as much, so only `--why` spells these out."""
 

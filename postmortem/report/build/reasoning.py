@@ -7,14 +7,27 @@ from functools import singledispatch
 from postmortem.decide.decision import Decision
 from postmortem.knowledge.fields import name_setup_waiters
 from postmortem.knowledge.names import name_calls, name_side
+from postmortem.knowledge.whereabouts import name_standing
 from postmortem.model.attempt import Attempt
 from postmortem.model.group import Group
 from postmortem.model.wait import Wait
 from postmortem.normalise.times import seconds_between
+from postmortem.report.build import standing
 from postmortem.report.build.doubts import worth_saying
 from postmortem.report.build.values import shorten
 from postmortem.rules.finding import Finding, Tier
-from postmortem.rules.findings import Deadlock, Divergence, Hang, StalledSetup, Straggler
+from postmortem.rules.findings import (
+    Deadlock,
+    Divergence,
+    Hang,
+    HeldUp,
+    SilentNode,
+    StalledSetup,
+    StandingStill,
+    Straggler,
+    UnequalLaunches,
+    Unresponsive,
+)
 from postmortem.rules.stalled_setup import absent_from
 from postmortem.rules.waitgraph import blockers, first_and_last, waiters_of
 from postmortem.util.ranges import name_duration, name_ranks
@@ -41,7 +54,7 @@ def reasoning_for(decision: Decision, observed: list[str]) -> Iterator[str]:
         yield from _ending(decision)
     yield from worth_saying(decision.doubts)
     caught = next((other.first.link for other in decision.candidates if other.tier == Tier.CAUGHT), None)
-    if caught and isinstance(finding, Straggler):
+    if caught and isinstance(finding, Straggler | HeldUp):
         yield f"An exception that was caught, or that ended a thread, may be why: {shorten(caught.headline)}"
 
 
@@ -63,6 +76,13 @@ def setup_stood_still(attempt: Attempt) -> Iterator[str]:
 @singledispatch
 def _explain(finding: Finding, attempt: Attempt) -> Iterator[str]:
     yield from ()
+
+
+_explain.register(HeldUp, standing.explain_held_up)
+_explain.register(StandingStill, standing.explain_standing_still)
+_explain.register(SilentNode, standing.explain_silent_node)
+_explain.register(Unresponsive, standing.explain_unresponsive)
+_explain.register(UnequalLaunches, standing.explain_launches)
 
 
 @_explain.register
@@ -90,8 +110,9 @@ def _(finding: Straggler, attempt: Attempt) -> Iterator[str]:
         yield f"Of the silent {name_ranks(finding.also_silent | suspects)}, the logs point to {who}."
     if finding.stack and finding.stack_is_nameless:
         yield f"A stack that names no rank, perhaps the straggler's, stands at {finding.stack}."
-    elif finding.stack:
-        yield f"The stack of rank {finding.ranks[0]} shows it at {finding.stack}."
+    elif finding.stack and (seen := attempt.rank(finding.ranks[0]).seen):
+        yield f"The stack of rank {seen.rank} shows it {name_standing([seen]).removeprefix('is ')}."
+        yield from standing.what_holds(seen)
 
 
 @_explain.register

@@ -18,6 +18,8 @@ from postmortem.report.build.candidates import explain_choice
 from postmortem.report.build.commands import show_command
 from postmortem.report.build.evidence import cite
 from postmortem.report.build.patterns import pattern_in
+from postmortem.report.build.stacks import stack_tree
+from postmortem.report.build.standing import gaps_of
 from postmortem.report.build.timeline import timeline
 from postmortem.report.build.training import curve_for
 from postmortem.report.build.values import values_in
@@ -66,13 +68,15 @@ def build_report(
         ranks=tables.rank_table(attempt, verdict),
         hosts=[Host(name=name, ranks=sorted(ranks)) for name, ranks in sorted(attempt.hosts.items())],
         groups=tables.group_table(final),
+        stacks=stack_tree(final),
+        gaps=gaps_of(attempt),
         timeline=timeline(attempt, fault) if final.candidates else [],
         inputs=Inputs(
             files=coverage.files,
             bytes=coverage.size,
             skipped=[Unread(file=file, reason=reason) for file, reason in coverage.skipped.items()],
             warnings=list(_warnings(attempt, coverage)),
-            missing_hosts=coverage.missing_hosts,
+            missing_hosts=sorted({*coverage.missing_hosts, *attempt.live.silent_hosts}),
         ),
         candidates=explain_choice(final) if why else None,
     )

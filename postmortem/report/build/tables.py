@@ -5,6 +5,7 @@ from typing import NamedTuple, get_args
 
 from postmortem.decide.decision import Decision
 from postmortem.knowledge.names import name_call, name_calls, name_group, name_size
+from postmortem.knowledge.whereabouts import name_hold
 from postmortem.model.attempt import Attempt
 from postmortem.model.rank import Rank
 from postmortem.model.wait import Wait
@@ -56,6 +57,8 @@ def _waiting(wait: Wait, attempt: Attempt, verdict: Verdict) -> _Row:
 def _unseen(attempt: Attempt) -> tuple[State, str]:
     """Of a long log, only the lines around errors and at its ends are read."""
     gaps = attempt.gaps
+    if attempt.live.taken:
+        return "no-log", "not in the snapshot"
     detail = "no line near the failure" if gaps.skimmed else "no line names it"
     return "no-log", detail + (" (filtered or deduplicated)" if gaps.hidden else "")
 
@@ -63,6 +66,9 @@ def _unseen(attempt: Attempt) -> tuple[State, str]:
 def _state(rank: Rank, attempt: Attempt, *, failed: bool) -> tuple[State, str]:
     if attempt.nan and attempt.nan.lasts and rank.number in attempt.nan.ranks:
         return "suspect", "the first with a NaN"
+    if rank.seen and not (attempt.timeouts or rank.seen.interrupted or rank.raised):
+        state: State = "running" if rank.seen.moved or not failed else "waiting" if rank.seems_to_wait else "silent"
+        return state, name_hold(rank.seen) or (f"at {rank.seen.site}" if rank.seen.site else "stands still")
     if rank.lag and attempt.waits:
         return (
             "silent",

@@ -17,6 +17,7 @@ from postmortem.report.build.doing import lines_of_doing, what_it_was_doing, wor
 from postmortem.report.build.doubts import exports_for
 from postmortem.report.build.evidence import citations, evidence_for
 from postmortem.report.build.reasoning import reasoning_for, setup_stood_still
+from postmortem.report.build.standing import without_a_stall
 from postmortem.report.build.training import how_training_went
 from postmortem.report.build.values import check_values, verdict_values
 from postmortem.report.schema import Culprit, Verdict
@@ -69,6 +70,9 @@ def _no_failure_shown(attempt: Attempt) -> Verdict:
     if finish := attempt.outcome.finish:
         verdict = _no_failure("finished", "high", "No failure: the job finished.", finish)
         return verdict.model_copy(update={"reasoning": reasoning})
+    if summary := without_a_stall(attempt):
+        verdict = _no_failure("still-running", "medium", summary, attempt.observations[0].at)
+        return verdict.model_copy(update={"reasoning": reasoning})
     if attempt.idle and attempt.idle.basis != "stated" and attempt.curve.pace and not attempt.curve.is_at_end:
         since, pace = name_duration(attempt.idle.value), name_duration(attempt.curve.pace)
         reasoning.append(f"The last step is stamped {since} ago, and a step took {pace}. If it still trains, it hangs.")
@@ -100,7 +104,11 @@ def _no_failure(cause: str, confidence: Confidence, summary: str, line: Line | N
 
 def as_sentence(text: str) -> str:
     text = " ".join(text.split())
-    start = text[:1].upper() + text[1:] if re.match(r"(?:a|an|every|all|the|ranks?|port|host)\b", text) else text
+    start = (
+        text[:1].upper() + text[1:]
+        if re.match(r"(?:a|an|every|all|the|ranks?|port|host|node|process)\b", text)
+        else text
+    )
     return start if start.endswith((".", "…", "?")) else start.rstrip("!") + "."
 
 

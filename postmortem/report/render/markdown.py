@@ -8,6 +8,7 @@ from postmortem.report.schema import Report
 
 _MARKUP = re.compile(r"([\\`*_\[\]<>|#@~&!$])")
 _CHART_WIDTH = 88
+_MOST_STACKS = 40
 _CODE_SPAN = re.compile(r"(`[^`\n]+`)")
 
 
@@ -42,11 +43,13 @@ def _blocks(report: Report) -> Iterator[str]:
         "Evidence": [f"{escape(wording.place(c))}\n\n{fenced(c.text)}" for c in verdict.evidence],
         "Reasoning": _bullets(verdict.reasoning),
         "Ranks": _table(("ranks", "state", "hosts"), wording.rank_rows(report)),
+        "Stacks": _stacks(report),
         "Training": _chart(report),
         "Timeline": _table(("time", "event"), [(moment.time or "", moment.what) for moment in report.timeline]),
         "Why it happens": [prose(verdict.why)] if verdict.why else [],
         "What to do": _bullets(verdict.steps, marker="1."),
         "Checks": [fenced("\n".join([f"$ {check.command}", *wording.check_lines(check)])) for check in verdict.checks],
+        "Not gathered": _bullets(list(map(wording.gap_line, report.gaps))),
         "To be sure next time": [fenced("\n".join(verdict.settings), "sh")] if verdict.settings else [],
         "Candidates": _bullets(
             [" ".join([f"{each.cause}:", *wording.candidate_lines(each)]) for each in report.candidates or []]
@@ -59,6 +62,13 @@ def _blocks(report: Report) -> Iterator[str]:
     for heading, blocks in sections.items():
         if blocks:
             yield from (f"### {heading}", *blocks)
+
+
+def _stacks(report: Report) -> list[str]:
+    rows = wording.stack_rows(report.stacks)[:_MOST_STACKS]
+    width = max((len(who) for who, *_ in rows), default=0)
+    drawn = (f"{who:{width}}  {lines}{frames}  {detail}".rstrip() for who, lines, frames, detail in rows)
+    return [fenced("\n".join(drawn))] if rows else []
 
 
 def _chart(report: Report) -> list[str]:

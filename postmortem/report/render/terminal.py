@@ -9,11 +9,12 @@ from rich.table import Table
 from rich.text import Text
 
 from postmortem.report.render import charts, wording
-from postmortem.report.schema import Candidate, Outline, Report, Verdict
+from postmortem.report.schema import Candidate, Outline, Report, StackNode, Verdict
 
 _MOST_CITATIONS = 4
 _LONGEST_QUOTE = 290
 _MOST_OUTLINES = 6
+_MOST_STACKS = 12
 _LONGEST_ID = 24
 """A longer one is a path, which people copy whole."""
 
@@ -54,6 +55,7 @@ def _sections(report: Report, width: int) -> Iterator[tuple[str, list[Renderable
     yield "Evidence", list(_evidence(verdict))
     yield "Reasoning", [Text(sentence) for sentence in verdict.reasoning]
     yield "Ranks", _grid(wording.rank_rows(report), ("cyan", "", "dim"))
+    yield "Stacks", list(_stacks(report.stacks))
     chart = charts.in_characters(report.curve, width - 2) if report.curve else []
     yield (
         "Training",
@@ -65,6 +67,7 @@ def _sections(report: Report, width: int) -> Iterator[tuple[str, list[Renderable
     more = [] if verdict.category == "none" else [Text(f"More: postmortem explain {verdict.cause}", "dim")]
     yield "What to do", [*steps, *more]
     yield "Checks", list(_checks(verdict))
+    yield "Not gathered", [Text(wording.gap_line(gap)) for gap in report.gaps[: wording.MOST_ROWS]]
     yield "To be sure next time", [_Unwrapped(f"  {line}") for line in verdict.settings]
     yield "Candidates", list(_candidates(report.candidates or []))
     yield "Also worth fixing", [Text(f"{fault.summary} [{fault.cause}]") for fault in report.contributing[:3]]
@@ -79,6 +82,22 @@ def _evidence(verdict: Verdict) -> Iterator[RenderableType]:
     for citation in verdict.evidence[:_MOST_CITATIONS]:
         yield _Unwrapped(f"  {wording.place(citation)}", "cyan")
         yield Padding(Text(wording.cut(citation.text, _LONGEST_QUOTE)), (0, 0, 0, 2))
+
+
+def _stacks(nodes: list[StackNode]) -> Iterator[RenderableType]:
+    table = Table.grid(padding=(0, 2))
+    for style in ("cyan", "", "dim"):
+        table.add_column(style=style, overflow="fold")
+    for node, (who, lines, frames, detail) in zip(nodes[:_MOST_STACKS], wording.stack_rows(nodes), strict=False):
+        branch = Table.grid()  # so that frames which wrap stay beside the tree's lines
+        branch.add_column(no_wrap=True, width=len(lines), style="dim")
+        branch.add_column(overflow="fold")
+        branch.add_row(Text(lines), Text(frames, "bold" if node.odd else ""))
+        table.add_row(Text(who), branch if lines else Text(frames), Text(detail, "not dim red" if node.odd else ""))
+    if nodes:
+        yield table
+    if (more := len(nodes) - _MOST_STACKS) > 0:
+        yield Text(f"{more} more rows are in the JSON and the page.", "dim")
 
 
 def _checks(verdict: Verdict) -> Iterator[RenderableType]:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 
-from postmortem.report.schema import Candidate, Check, Citation, Job, RankState, Report
-from postmortem.util.ranges import fold
+from postmortem.report.schema import Candidate, Check, Citation, Gap, Job, RankState, Report, StackNode
+from postmortem.util.ranges import fold, name_hosts, name_ranks
 
 MOST_ROWS = 8
+_MOST_FRAMES = 3
 CONFIDENCE = {
     "high": "high confidence",
     "medium": "medium confidence: the best explanation, not proof",
@@ -40,6 +41,34 @@ def _hosts(row: RankState, placed: set[int]) -> str:
     return f"{hosts}; unknown for {fold(unplaced, most=2)}" if hosts and unplaced else hosts
 
 
+def stack_rows(nodes: list[StackNode]) -> list[tuple[str, str, str, str]]:
+    """For each node: who stands there, the tree's lines before it, its last frames, and what holds them."""
+    rows = []
+    goes_on: dict[int, bool] = {}
+    """By depth, whether a branch follows further down."""
+    for node in reversed(nodes):
+        lines = "".join("│  " if goes_on.get(depth) else "   " for depth in range(1, node.depth))
+        lines += "" if not node.depth else "├─ " if goes_on.get(node.depth) else "└─ "
+        goes_on = {depth: follows for depth, follows in goes_on.items() if depth < node.depth} | {node.depth: True}
+        frames = node.frames if len(node.frames) <= _MOST_FRAMES else ["…", *node.frames[-_MOST_FRAMES:]]
+        detail = f"◀ {node.detail}".strip() if node.odd else node.detail
+        rows.append((_standing_there(node), lines, " → ".join(frames) or "there", detail))
+    return rows[::-1]
+
+
+def _standing_there(node: StackNode) -> str:
+    if node.worker:
+        return "worker"
+    if len(node.ranks) == node.processes:
+        return fold(node.ranks, most=3)
+    return f"pid {node.pids[0]}" if node.pids and node.processes == 1 else f"{node.processes} of them"
+
+
+def gap_line(gap: Gap) -> str:
+    whose = f" of {name_ranks(gap.ranks)}" if gap.ranks else f" on {name_hosts(gap.hosts, most=3)}"
+    return f"{gap.what}{whose}: {gap.reason}. {gap.remedy}".strip()
+
+
 def check_lines(check: Check) -> list[str]:
     first, *rest = (check.detail or "").splitlines() or [""]
     where = f" on {check.host}" if check.host else ""
@@ -58,6 +87,7 @@ def job_facts(report: Report) -> list[str]:
     facts = {
         "job {}": job.id,
         "ended {}": job.state,
+        "still running": job.running or None,
         "{} GPU-hours": job.gpu_hours,
         "{} ranks": report.world_size,
         "last step {}" + ("" if job.last_epoch is None else f" of epoch {job.last_epoch}"): job.last_step,

@@ -10,9 +10,10 @@ why: >
   Some waits have no watchdog: Gloo's and NCCL's with a long timeout, a DataLoader, a lock, a dead file system. The job
   then sits idle until someone ends it.
 steps:
-  - >-
-    If it still runs, take each rank's stack with `py-spy dump --pid PID > rankN.txt`, and analyse those files with the
-    logs.
+  - when: [not snapshot]
+    do: >-
+      If it still runs, take its stacks: `postmortem snapshot --pid PID --output DIR` with the launcher's PID, or
+      `--job ID` under SLURM.
   - include: evidence
   - "If it is gone, something killed it without a word: ask `sacct -j JOB` and the node's `dmesg -T`."
 references:

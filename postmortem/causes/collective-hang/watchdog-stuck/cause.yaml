@@ -18,7 +18,7 @@ steps:
   - include: evidence
   - "Analyse the logs of all ranks together: one that does not report this may be the one that the others wait for."
   - include: likely
-  - "When it hangs again, take each rank's stack: `py-spy dump --native --pid PID`."
+  - "Have the stacks taken when it hangs again: start the job with `postmortem watch --` in front."
   - "Raise `TORCH_NCCL_HEARTBEAT_TIMEOUT_SEC` only if the stacks show slow work, such as a compilation, that would end."
 references:
   - https://github.com/pytorch/pytorch/pull/112518

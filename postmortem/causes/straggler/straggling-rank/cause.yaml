@@ -9,12 +9,13 @@ why: >
   that did call it. The one that they wait for is stuck or slow elsewhere, most often in data loading, in file I/O or
   in a branch that only it takes, and prints nothing because nothing failed there.
 steps:
+  - include: held
   - include: evidence
   - when: [not on-gpu]
     do: "See what {who} did last: `{show}`."
   - include: likely
-  - when: [not on-gpu]
-    do: "If it happens again, take the stack before the timeout ends the job: `py-spy dump --pid PID`[[ on {hosts}]]."
+  - when: [not on-gpu, not has-stack]
+    do: "If it happens again, have its stack taken: start the job with `postmortem watch --` in front."
   - when: [not one-host, not saving, not evaluating, not preparing-data, not generating, not skipping]
     do: "If one host is at fault each time, leave it out: `sbatch --exclude={hosts} …`."
 checks: [straggler]

@@ -1,0 +1,63 @@
+"""What a snapshot shows of the whole job: who is missing from it, and whether the job was getting on."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from postmortem.model.attempt import Attempt
+from postmortem.model.clock import SKEW
+from postmortem.model.identity import Roster
+from postmortem.model.known import Known
+from postmortem.model.live import Gap
+from postmortem.model.logfile import Events
+from postmortem.model.observation import Observation
+from postmortem.normalise.line import Line
+from postmortem.normalise.times import seconds_between
+from postmortem.parse.events import FlightRecorderDump, Progress, Snapshot
+from postmortem.parse.holds import Hold
+
+
+def without_outdated(events: Events, modified: float | None) -> Events:
+    """Drops a snapshot after which the job trained on. Stamps alone would not do: the job may keep another zone."""
+    nodes = events.of(Snapshot)
+    if not nodes or not modified or modified < (taken := max(node.taken for node in nodes)) + SKEW:
+        return events
+    stamps = (step.at.time for step in events.of(Progress) if step.at.time and step.activity is None)
+    if not any(seconds_between(datetime.fromtimestamp(taken), stamp) > SKEW for stamp in stamps):
+        return events
+    folders = {node.at.file.rpartition("/")[0] for node in nodes}
+    return Events(e for e in events.all if e.at.number is not None or e.at.file.rpartition("/")[0] not in folders)
+
+
+def read(events: Events, roster: Roster, attempt: Attempt, modified: float | None) -> None:
+    """Needs the stacks and RAS. `modified` is when the job's logs last grew."""
+    live, nodes = attempt.live, events.of(Snapshot)
+    for node in nodes:
+        live.gaps += (Gap(*gap[:3], node.host, gap.rank) for gap in node.gaps)
+        for number in node.gone:
+            line = _spelt_out(node, f"rank {number} has no process on {node.host}")
+            attempt.observations.append(Observation(line, hold=Hold.GONE, moved=False, rank=number))
+            roster.rank(number).host = Known(node.host, "derived", line)
+        live.silent_hosts |= {host: _spelt_out(node, f"{host} did not answer") for host in node.silent_hosts}
+    if nodes:
+        live.taken = min(node.taken for node in nodes)
+        live.quiet_for = live.taken - modified if modified and modified < live.taken else None
+    live.advancing |= any(seen.got_through for seen in attempt.observations) or _issued_since(events, attempt, nodes)
+    for seen in () if live.advancing else attempt.observations:
+        if seen.rank is not None:
+            roster.rank(seen.rank).seen = seen
+
+
+def _spelt_out(node: Snapshot, words: str) -> Line:
+    return replace(node.at, quote=words, text=words)
+
+
+def _issued_since(events: Events, attempt: Attempt, nodes: list[Snapshot]) -> bool:
+    """Dumps are taken last. Each is set against the clock of its own node."""
+    began = {node.at.file: node.taken for node in nodes}
+    files = {seen.rank: seen.at.file for seen in attempt.observations}
+    return not attempt.timeouts and any(
+        operation.created_ns / 1e9 > began[file]
+        for dump in events.of(FlightRecorderDump)
+        if (file := files.get(dump.at.writer.rank)) in began
+        for operation in dump.operations[-1:]
+    )

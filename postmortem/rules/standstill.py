@@ -1,0 +1,89 @@
+"""Tell the processes that wait for their peers from those that do not. Only then do their numbers mean anything."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from postmortem.model.attempt import Attempt
+from postmortem.model.observation import Observation
+from postmortem.normalise.times import seconds_between
+from postmortem.parse.holds import FROZEN, WAITS, Hold
+from postmortem.rules.doubts import Doubt, Reason
+
+_PACES = 2
+"""A job that stood still for fewer steps' time than this may be in an ordinary step."""
+_PACES_BEFORE_CTRL_C, _SECONDS_BEFORE_CTRL_C = 20, 5
+
+
+@dataclass
+class Standstill:
+    waiting: list[Observation] = field(default_factory=list)
+    held: list[Observation] = field(default_factory=list)
+    """These stand on their own host, and wait for no peer."""
+    working: list[Observation] = field(default_factory=list)
+    unclear: list[Observation] = field(default_factory=list)
+    """Their stacks do not show what holds them."""
+    unseen: frozenset[int] = frozenset()
+    """The ranks of which neither a stack nor a wait is known."""
+
+
+def standstill(attempt: Attempt) -> Standstill:
+    """Empty where the stacks are not of a stall, or where timeouts say more than a single sample does."""
+    seen_at_all, found = attempt.observations, Standstill()
+    if attempt.live.advancing or (attempt.timeouts and all(seen.moved is None for seen in seen_at_all)):
+        return found
+    if any(seen.interrupted for seen in seen_at_all) and stalled_before_stop(attempt) is False:
+        return found
+    ahead, behind = attempt.live.ras.ahead, {peer.rank for peer in attempt.live.ras.behind} - {None}
+    for seen in seen_at_all:
+        rank = attempt.rank(-1 if seen.rank is None else seen.rank)
+        is_pending = bool(rank.waits or rank.gave_up or seen.rank in ahead)
+        _list_for(seen, found, is_pending=is_pending, is_idle=bool(rank.lag or seen.rank in behind)).append(seen)
+    if all(seen.rank is not None for seen in seen_at_all) or len(seen_at_all) < len(attempt.world):
+        found.unseen = frozenset(attempt.world) - {seen.rank for seen in seen_at_all} - attempt.waiters
+    return found
+
+
+def _list_for(seen: Observation, found: Standstill, *, is_pending: bool, is_idle: bool) -> list[Observation]:
+    """Flight Recorder and RAS overrule a stack, but neither knows of every send, or of a wait in the store."""
+    if seen.moved or seen.hold is Hold.COMPUTING:
+        return found.working
+    if seen.hold in FROZEN:
+        return found.held
+    if is_pending or (seen.hold in WAITS and (not is_idle or seen.hold is Hold.COLLECTIVE)):
+        return found.waiting
+    if seen.hold is None and is_idle and seen.active:
+        return found.working
+    return found.held if seen.hold or is_idle else found.unclear
+
+
+def crowds(observations: Iterable[Observation]) -> list[list[Observation]]:
+    """Those at one place together, the largest crowd first."""
+    by_place = defaultdict(list)
+    for seen in observations:
+        by_place[seen.place].append(seen)
+    return sorted(by_place.values(), key=len, reverse=True)
+
+
+def ranks_of(observations: Iterable[Observation]) -> tuple[int, ...]:
+    return tuple(sorted(seen.rank for seen in observations if seen.rank is not None))
+
+
+def stalled_before_stop(attempt: Attempt) -> bool | None:
+    """Whether the steps had ceased well before the job was stopped. None without stamps on both."""
+    last, pace = attempt.curve.last, attempt.curve.pace or 0
+    if not (last and last.at.time and attempt.stops and (stopped := attempt.stops[0].time)):
+        return None
+    return seconds_between(last.at.time, stopped) >= max(_SECONDS_BEFORE_CTRL_C, _PACES_BEFORE_CTRL_C * pace)
+
+
+def doubts_of_sampling(attempt: Attempt, observations: list[Observation]) -> tuple[Doubt, ...]:
+    """Whether these processes were stuck, and not merely caught on their way."""
+    if any(seen.interrupted for seen in observations) and not stalled_before_stop(attempt):
+        return (Doubt(Reason.MAY_NOT_HAVE_HUNG, "low"),)
+    doubts = (Doubt(Reason.RANKS_BY_START),) if any(seen.rank_guessed for seen in observations) else ()
+    if any(seen.moved is None for seen in observations):
+        return (*doubts, Doubt(Reason.ONE_SAMPLE))
+    stood = (attempt.live.quiet_for or 0) + max((seen.seconds or 0 for seen in observations), default=0)
+    is_brief = attempt.live.taken and not attempt.timeouts and stood < _PACES * (attempt.curve.pace or 0)
+    return (*doubts, Doubt(Reason.WITHIN_A_STEP, "low")) if is_brief else doubts
