@@ -192,6 +192,7 @@ NAMES: dict[str, Callable[[Circumstances], object]] = {
     **{f"stack-{hold.value}": _is_held_by(hold) for hold in Hold},
     "has-stack": lambda seen: seen.observed and seen.observed.frames,
     "stacks": lambda seen: seen.attempt.observations,
+    "ended": lambda seen: seen.attempt.outcome.died,
     "snapshot": lambda seen: seen.attempt.live.taken,
     "some-unseen": lambda seen: any(doubt.reason is Reason.NO_STACK for doubt in seen.finding.doubts),
     "recorded": lambda seen: any(rank.dumped for rank in seen.attempt.ranks.values()),

@@ -46,8 +46,9 @@ def _name_suspects_place(found: findings.HeldUp, _: Attempt) -> str:
     return "are held up at different places" if others else name_standing(alike) or "stands still"
 
 
-def _name_waiters(found: findings.HeldUp, _: Attempt) -> str:
-    if len(found.waiters) >= len(found.waiting):
+def _name_waiters(found: findings.HeldUp, attempt: Attempt) -> str:
+    dumps_say_more = found.waiting <= attempt.waiters and not all(seen.hold for seen in found.waiters)
+    if len(found.waiters) >= len(found.waiting) and not (found.waiting and dumps_say_more):
         return name_waiting(found.waiters)
     return f"{name_ranks(found.waiting)} {'waits' if len(found.waiting) == 1 else 'wait'}"
 
@@ -86,7 +87,7 @@ _OWN: dict[type[Finding], dict[str, Field]] = {
         "standing": _name_suspects_place,
         "waiting": _name_waiters,
     },
-    findings.StandingStill: _plain("on_host") | {"standing": lambda found, _: name_waiting(found.standing)},
+    findings.StandingStill: _plain("on_host") | {"standing": lambda found, _: name_waiting(found.standing, 2)},
     findings.SilentNode: {"nodes": lambda found, _: name_hosts(found.hosts, most=3)},
     findings.Unresponsive: {
         "processes": lambda found, _: name_peers(found.peers),

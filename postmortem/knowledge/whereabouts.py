@@ -11,7 +11,7 @@ from postmortem.util.ranges import name_hosts, name_ranks
 
 _HOLDS = {
     Hold.COLLECTIVE: "waiting in a collective",
-    Hold.GPU: "waiting for its GPU",
+    Hold.GPU: "waiting for the GPU",
     Hold.BACKWARD: "in the backward pass",
     Hold.DATALOADER: "waiting for its DataLoader",
     Hold.COMPILER: "in the compiler",
@@ -62,10 +62,10 @@ def name_crowd(crowd: Sequence[Observation]) -> str:
     return f"{name_processes(crowd)} {name_standing(crowd) or ('stand still' if len(crowd) > 1 else 'stands still')}"
 
 
-def name_waiting(waiters: Sequence[Observation]) -> str:
-    """In few words, however many places there are."""
-    if len(crowds(waiters)) == 1:
-        return name_crowd(waiters)
+def name_waiting(waiters: Sequence[Observation], most: int = 1) -> str:
+    """With their places, if there are at `most` so many."""
+    if len(alike := crowds(waiters)) <= most:
+        return ", and ".join(map(name_crowd, alike))
     return f"{name_processes(waiters)} {'wait' if all(seen.hold in WAITS for seen in waiters) else 'stand elsewhere'}"
 
 

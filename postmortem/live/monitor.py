@@ -9,21 +9,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
-from enum import Enum, auto
 from pathlib import Path
 
 from postmortem.decide.decision import Decision
 from postmortem.live.deadlines import Unavailable
+from postmortem.live.ending import end
 from postmortem.live.folder import Folder
 from postmortem.live.node import this_host
 from postmortem.live.pace import Pace, Progress
-from postmortem.live.proc import Process, Tree
+from postmortem.live.proc import Process
 from postmortem.live.relay import Stream
 from postmortem.live.snapshot import NoRanks, look_under
+from postmortem.live.stalls import Stall, stall_in
 from postmortem.live.voice import say, show
 from postmortem.read.evidence import POINTER
-from postmortem.rules.finding import Tier
-from postmortem.rules.findings import HeldUp, StandingStill
 from postmortem.util.errors import PostmortemError
 from postmortem.util.ranges import name_duration
 
@@ -31,9 +30,7 @@ JOB_ENDED = signal.SIGURG
 _TICK = 1.0
 _LONGEST_GAP = 120
 """Seconds between two looks at one pause."""
-_FOR_OTHER_NODES, _TO_END = 12, 15
-_BEFORE_A_DOUBTFUL_REPORT, _BEFORE_A_DOUBTFUL_KILL = 2, 10
-"""Times the patience."""
+_FOR_OTHER_NODES = 12
 
 
 @dataclass(frozen=True)
@@ -41,27 +38,6 @@ class Settings:
     stall: float | None = None
     output: Path | None = None
     kill: bool = False
-
-
-class Stall(Enum):
-    SLOW = auto()
-    """A rank works while others wait. It is reported, and never ended."""
-    POSSIBLE = auto()
-    """All stand still, and nobody is seen to be the cause."""
-    LIKELY = auto()
-    SURE = auto()
-
-
-def stall_in(decision: Decision) -> Stall | None:
-    """By the findings, and not the verdict, which an earlier error or a NaN may have won."""
-    finding = next((each for each in decision.findings if each.tier == Tier.WAITING), None)
-    if finding is None or (finding.confidence == "low" and not isinstance(finding, StandingStill)):
-        return None
-    if isinstance(finding, HeldUp) and finding.working:
-        return Stall.SLOW
-    if isinstance(finding, StandingStill):
-        return Stall.POSSIBLE
-    return Stall.SURE if finding.confidence == "high" and (finding.ranks or not finding.hosts) else Stall.LIKELY
 
 
 class _JobEnded(BaseException):
@@ -138,6 +114,9 @@ class Monitor:
                 self._goes_on()
             elif stall:
                 self._act_on(stall)
+            elif self._reported:
+                self._add_logs()
+                self._folder.report()
 
     def _goes_on(self) -> None:
         if self._reported:
@@ -146,7 +125,7 @@ class Monitor:
             self._say(f"The job has recovered: it went on after {name_duration(self._quiet)} without progress.{kept}")
             self._has_recovered = True
         self._folder.discard()
-        self._pace.learn(self._quiet)
+        self._pace.learn(self._quiet, was_reported=bool(self._reported))
         self._quiet, self._looked_at, self._reported = 0, 0, None
 
     def _look(self) -> Stall | None:
@@ -184,18 +163,19 @@ class Monitor:
 
     def _act_on(self, stall: Stall) -> None:
         patiences = self._looked_at / self._pace.patience
-        if stall is Stall.POSSIBLE and patiences < _BEFORE_A_DOUBTFUL_REPORT:
+        if patiences < stall.report_after and not self._reported:
             return
-        has_lasted = stall is not Stall.SLOW and patiences >= _BEFORE_A_DOUBTFUL_KILL
-        ends_it = self._settings.kill and (stall is Stall.SURE or has_lasted)
-        if ends_it or stall is not self._reported:
-            self._add_logs()
+        ends_it = self._settings.kill and patiences >= stall.kill_after
+        self._add_logs()
+        if ends_it or stall != self._reported:
             outcome = "Ending the job, as --kill asks." if ends_it else "The job is left running."
             self._report(f"No progress for {name_duration(self._quiet)}.", outcome)
+        else:
+            self._folder.report()
         self._reported = stall
         if ends_it:
             self._was_killed = True
-            _end(self._job)
+            end(self._job)
 
     def _add_logs(self) -> None:
         names = {1: "stdout", 2: "stderr"}
@@ -231,21 +211,3 @@ class Monitor:
         with suppress(PostmortemError):  # it printed nothing
             return bool(self._folder.decide().candidates)
         return False
-
-
-def _end(job: Process) -> None:
-    """A launcher ends its own workers. But a shell does not, and a stopped or stuck rank ignores SIGTERM."""
-    family = [job, *Tree().descendants(job)]
-    _signal(family if job.name in ("sh", "bash", "dash", "zsh") else [job], signal.SIGTERM)
-    _signal(family, signal.SIGCONT)
-    deadline = time.monotonic() + _TO_END
-    while time.monotonic() < deadline and any(each.is_alive for each in family):
-        time.sleep(0.1)
-    _signal(family[::-1], signal.SIGKILL)
-
-
-def _signal(processes: list[Process], number: int) -> None:
-    for process in processes:
-        with suppress(OSError):
-            if process.is_alive:
-                os.kill(process.pid, number)

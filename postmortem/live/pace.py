@@ -10,7 +10,7 @@ from postmortem.live.proc import Process
 from postmortem.live.relay import Stream
 
 _PAUSES = 4
-_LEAST, _AT_START, _MOST = 20, 30, 180
+_LEAST, _MOST = 20, 300
 """Seconds. NCCL's watchdog ends a job after 600."""
 
 
@@ -49,9 +49,11 @@ class Pace:
     def __init__(self, stall: float | None) -> None:
         self._stall = stall
         self._pauses: deque[float] = deque(maxlen=100)
+        self._false_alarm = 0.0
 
-    def learn(self, pause: float) -> None:
+    def learn(self, pause: float, *, was_reported: bool = False) -> None:
         self._pauses.append(pause)
+        self._false_alarm = max(self._false_alarm, pause if was_reported else 0)
 
     @property
     def patience(self) -> float:
@@ -62,8 +64,10 @@ class Pace:
         ...     pace.learn(pause)
         >>> pace.patience
         60
+        >>> pace.learn(45, was_reported=True)
+        >>> pace.patience
+        90
         """
-        if self._stall or len(self._pauses) < _PAUSES:
-            return self._stall or _AT_START
         pauses = sorted(self._pauses)
-        return min(_MOST, max(_LEAST, _PAUSES * pauses[len(pauses) * 3 // 4 - 1]))
+        usual = pauses[len(pauses) * 3 // 4 - 1] if len(pauses) >= _PAUSES else 0
+        return self._stall or min(_MOST, max(_LEAST, _PAUSES * usual, 2 * self._false_alarm))

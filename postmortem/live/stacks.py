@@ -148,6 +148,8 @@ def _from_faulthandler(text: str, *, holds_gil: bool) -> list[SpyThread]:
 
 def _add_native_frames(targets: list[Target]) -> None:
     """This pauses a process, and would block on one in state D. So it is done once for all that stand alike."""
+    if all(each.armed and each.samples and each.samples[-1].usage.state == "R" for each in targets):
+        return  # they may all be at work, and their Flight Recorders will show whether they are
     chosen: dict[Hashable, Target] = {}
     for target in targets:
         is_unclear = target.threads and target.stood_still and target.hold in (None, Hold.BACKWARD)

@@ -62,7 +62,7 @@ def build_attempts(job: Job) -> list[Attempt]:
 
 def _build(events: Events, job: Job, previous: Attempt) -> Attempt:
     """The previous attempt lends its checkpoints, and its world size in case this one states none."""
-    events = snapshot.without_outdated(events, job.written)
+    events = snapshot.without_outdated(events, job)
     roster = Roster(events, previous.world_size)
     hosts = Hosts(events, roster, job.nodes)
     attempt = Attempt(roster.ranks, roster.world_size)

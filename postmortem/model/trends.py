@@ -23,6 +23,8 @@ _STALL = 20 * 60
 """The fewest seconds without progress that count as a hang."""
 _PACES = 10
 """The same in multiples of the time between two logged steps."""
+_BRIEFEST_STOP = 3
+"""Stamps count whole seconds."""
 _FRESH = 7 * 24 * 3600
 _AT_ONCE = 120
 """Seconds within which a file's last change is taken for the writing of its last stamp."""
@@ -119,6 +121,11 @@ def is_stalled(curve: Curve, seconds: float) -> bool:
         return False
     pause = max(gap - steps * (curve.pace or 0) for gap, steps in gaps)
     return seconds >= max(_STALL, _PACES * min(gap for gap, _ in gaps[-3:]), 2 * pause)
+
+
+def had_stopped(curve: Curve, seconds: float) -> bool:
+    """Whether a pause is far longer than those between the last logged steps. It need not be long enough for a hang."""
+    return seconds >= max([_BRIEFEST_STOP, *(_PACES * gap for _, _, gap in _gaps(curve.points)[-3:])])
 
 
 def _gaps(points: list[Point]) -> list[tuple[Point, Point, float]]:

@@ -305,6 +305,8 @@ class WorkerStopped(Event):
     """The launcher told a worker to end: it had not been seen to die."""
 
     pid: int
+    forced: bool = False
+    """Whether it had ignored the first signal, and was now killed."""
 
 
 class WorkerUninterruptible(Event):

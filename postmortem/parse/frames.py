@@ -17,7 +17,7 @@ _WELL_KNOWN = re.compile(
     r"|wandb|webdataset)/|datasets/(?:arrow_|iterable_|builder|load\.py|utils/)"
 )
 _FUNCTIONAL = "distributed/_functional_collectives.py"
-_PLUMBING = re.compile(r"$|[<_]|wrap|inner|decorate|apply$")
+_PLUMBING = re.compile(r"$|<|_(?!_next__)|wrap|inner|decorate|apply$")
 _C10D = re.compile(r"distributed_c10d\.py$")
 
 

@@ -67,6 +67,7 @@ _NATIVE_HOST = {
     Hold.FILE: r"^_*(?:libc_)?(?:p?read|p?write|open|fsync|stat|_Py_read|_Py_write)(?:64)?\b",
     Hold.COMPUTING: r"\((?:libtorch_cpu|libmkl|lib\w*blas|libgomp)",
 }
+_SOURCE = {Hold.GPU: r"\.(?:item|tolist|cpu)\(\)|synchronize\(", Hold.SLEEP: r"\bsleep\("}
 _WCHAN = {
     Hold.FILE: r"pipe_|fifo_open|wait_for_partner|tty_read|nfs|rpc_wait|fuse_|request_wait_answer|io_schedule",
     Hold.LOCK: r"locks_|flock",
@@ -82,7 +83,8 @@ def hold_in_frames(thread: Thread) -> Hold | None:
     if (wait := _first(_NATIVE_WAITS, native)) is Hold.GIL:
         return wait
     found = _first(_PYTHON_OUTER, python) or wait or _first(_PYTHON_INNER, python) or _first(_NATIVE_HOST, native)
-    return found or (Hold.BACKWARD if re.search(r":(?:backward|_engine_run_backward)$", python, re.M) else None)
+    is_backward = re.search(r":(?:backward|_engine_run_backward)$", python, re.MULTILINE)
+    return found or (Hold.BACKWARD if is_backward else _first(_SOURCE, thread.source))
 
 
 def hold_in_kernel(usage: Usage, *, naps: bool) -> Hold | None:

@@ -81,7 +81,8 @@ class NodeSnapshot(_Model):
 
 def read_py_spy(name: str, data: bytes) -> list[Event]:
     threads = TypeAdapter(list[SpyThread]).validate_json(data)
-    return [_stack(Line(name, None, 0, "", "", Writer()), threads, threads[0].pid)] if threads else []
+    line = Line(name, None, 0, "", "", Writer())
+    return [_stack(line, threads, first.pid, f"process {first.pid}") for first in threads[:1]]
 
 
 def read_snapshot(name: str, data: bytes) -> list[Event]:
@@ -105,10 +106,12 @@ def read_snapshot(name: str, data: bytes) -> list[Event]:
 
 def _samples(name: str, host: str, process: Process, order: Iterator[int]) -> Iterator[Stack]:
     line = Line(name, None, 0, "", "", Writer(process.rank, process.local_rank, host=host, pid=process.pid))
-    stack = _stack(line, [], process.pid)
+    who = f"process {process.pid}" if process.rank is None else f"rank {process.rank}, pid {process.pid}"
+    who = f"worker {process.pid} of a DataLoader" if process.parent else who
+    stack = _stack(line, [], process.pid, who)
     for sample in process.samples:
         if sample.threads is not None:
-            stack = _stack(replace(line, order=next(order)), sample.threads, process.pid)
+            stack = _stack(replace(line, order=next(order)), sample.threads, process.pid, who)
         usage = sample.usage
         yield replace(
             stack,
@@ -121,11 +124,11 @@ def _samples(name: str, host: str, process: Process, order: Iterator[int]) -> It
         )
 
 
-def _stack(line: Line, listed: list[SpyThread], pid: int | None) -> Stack:
+def _stack(line: Line, listed: list[SpyThread], pid: int | None, who: str) -> Stack:
     """JSON has no lines to cite, so a citation spells out the stack."""
     threads = tuple(map(thread_from, listed))
     frames = training_thread(threads).frames
-    words = f"process {pid}: {outline(frames) or 'no stack'}"
+    words = f"{who}: {outline(frames) or 'no stack'}"
     return Stack(at=replace(line, quote=words, text=words), frames=frames, threads=threads, pid=pid)
 
 

@@ -22,6 +22,8 @@ class Thread(NamedTuple):
     active: bool | None = None
     """Whether the operating system was running it. A rank that waits for its GPU spins, and so is active."""
     holds_gil: bool | None = None
+    source: str = ""
+    """The code on its innermost line, where the tool prints that."""
 
     @property
     def is_main(self) -> bool:

@@ -27,6 +27,7 @@ class _Listed:
     active: bool | None = None
     holds_gil: bool | None = None
     is_current: bool = False
+    source: str = ""
 
 
 @dataclass
@@ -41,10 +42,6 @@ class ThreadDump:
     is_over: bool = False
 
     @property
-    def has_frames(self) -> bool:
-        return any(thread.frames for thread in self.listed)
-
-    @property
     def is_whole(self) -> bool:
         """faulthandler and pystack mark no end, but list the main thread last."""
         return bool(self.listed) and not self.signal and self._thread(self.listed[-1]).is_main
@@ -57,6 +54,7 @@ class ThreadDump:
             frame = Frame(native[2], 0, native[1], frame.at)
         if len(self.listed[-1].frames) < limits.TRACEBACK_FRAMES:
             self.listed[-1].frames.append(frame)
+            self.listed[-1].source = ""
 
     def take_text(self, line: Line, text: str) -> bool:
         """Whether a line that is no sentence of python.lark belongs to the dump. Most that do not, end it."""
@@ -67,8 +65,10 @@ class ThreadDump:
             self.is_over = bool(text) and not self._take_py_spy_text(line, text)
         elif text.startswith("# Thread "):
             self.add_thread()
+        elif self.listed and line.text.startswith("    "):
+            self.listed[-1].source = text
         else:
-            self.is_over = bool(text) and not line.text.startswith("    ")  # a line of source code
+            self.is_over = bool(text)
         return not self.is_over
 
     def _take_py_spy_text(self, line: Line, text: str) -> bool:
@@ -89,12 +89,13 @@ class ThreadDump:
 
     def _thread(self, listed: _Listed) -> Thread:
         frames = reversed(listed.frames) if self.tool in _INNERMOST_FIRST else listed.frames
-        return thread_of(frames, active=listed.active, holds_gil=listed.holds_gil)
+        return thread_of(frames, active=listed.active, holds_gil=listed.holds_gil)._replace(source=listed.source)
 
-    def event(self) -> Event:
+    def events(self) -> list[Event]:
+        """None for threads without Python's frames."""
         threads = tuple(map(self._thread, self.listed))
         frames = training_thread(threads).frames
         if self.signal:
             current = next((self._thread(each).frames for each in self.listed if each.is_current), None)
-            return FatalError(at=self.at, signal=self.signal, frames=current or frames)
-        return Stack(at=self.at, frames=frames, threads=threads, pid=self.pid, parent=self.parent)
+            return [FatalError(at=self.at, signal=self.signal, frames=current or frames)]
+        return [Stack(at=self.at, frames=frames, threads=threads, pid=self.pid, parent=self.parent)] if frames else []

@@ -94,8 +94,8 @@ class Tracebacks:
             chain.expects = "nothing"
 
     def close(self, writer: Writer) -> None:
-        if (dump := self._dumps.pop(writer, None)) and (dump.signal or dump.has_frames):
-            self._events.append(dump.event())
+        if dump := self._dumps.pop(writer, None):
+            self._events += dump.events()
         if chain := self._chains.pop(writer, None):
             if not chain.links and len(chain.frames) > (0 if chain.heading else 2) and (last := chain.frames[-1].at):
                 chain.add_exception("", "", last)  # cut before its last line
@@ -130,7 +130,7 @@ class Tracebacks:
     def _dump_for(self, heading: Line, tool: Tool) -> ThreadDump:
         """The dump to which a thread's heading belongs."""
         if (dump := self._dumps.get(heading.writer)) and (dump.is_whole or dump.tool != tool):
-            self._events.append(self._dumps.pop(heading.writer).event())
+            self._events += self._dumps.pop(heading.writer).events()
         return self._dumps.setdefault(heading.writer, ThreadDump(heading, tool))
 
     def _continue_dump(self, line: Line, text: str) -> bool:

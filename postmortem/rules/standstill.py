@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from postmortem.model.attempt import Attempt
 from postmortem.model.observation import Observation
+from postmortem.model.trends import had_stopped
 from postmortem.normalise.times import seconds_between
 from postmortem.parse.holds import FROZEN, WAITS, Hold
 from postmortem.rules.doubts import Doubt, Reason
 
 _PACES = 2
 """A job that stood still for fewer steps' time than this may be in an ordinary step."""
-_PACES_BEFORE_CTRL_C, _SECONDS_BEFORE_CTRL_C = 20, 5
 
 
 @dataclass
@@ -71,10 +71,10 @@ def ranks_of(observations: Iterable[Observation]) -> tuple[int, ...]:
 
 def stalled_before_stop(attempt: Attempt) -> bool | None:
     """Whether the steps had ceased well before the job was stopped. None without stamps on both."""
-    last, pace = attempt.curve.last, attempt.curve.pace or 0
+    last = attempt.curve.last
     if not (last and last.at.time and attempt.stops and (stopped := attempt.stops[0].time)):
         return None
-    return seconds_between(last.at.time, stopped) >= max(_SECONDS_BEFORE_CTRL_C, _PACES_BEFORE_CTRL_C * pace)
+    return had_stopped(attempt.curve, seconds_between(last.at.time, stopped))
 
 
 def doubts_of_sampling(attempt: Attempt, observations: list[Observation]) -> tuple[Doubt, ...]:

@@ -2,30 +2,37 @@
 
 from dataclasses import replace
 from datetime import datetime
+from pathlib import PurePath
 
 from postmortem.model.attempt import Attempt
 from postmortem.model.clock import SKEW
 from postmortem.model.identity import Roster
+from postmortem.model.jobs.split import Job
 from postmortem.model.known import Known
 from postmortem.model.live import Gap
 from postmortem.model.logfile import Events
 from postmortem.model.observation import Observation
 from postmortem.normalise.line import Line
 from postmortem.normalise.times import seconds_between
-from postmortem.parse.events import FlightRecorderDump, Progress, Snapshot
+from postmortem.parse.events import FlightRecorderDump, Progress, RasReport, Snapshot, Stack
 from postmortem.parse.holds import Hold
 
 
-def without_outdated(events: Events, modified: float | None) -> Events:
-    """Drops a snapshot after which the job trained on. Stamps alone would not do: the job may keep another zone."""
-    nodes = events.of(Snapshot)
-    if not nodes or not modified or modified < (taken := max(node.taken for node in nodes)) + SKEW:
+def without_outdated(events: Events, job: Job) -> Events:
+    """Drops the snapshots and the files of stacks after which the job trained on."""
+    if not events.has(Stack, Snapshot) or not (written := job.written):
         return events
+    # A stamp later than its file's last change is in another zone than this machine's clock.
     stamps = (step.at.time for step in events.of(Progress) if step.at.time and step.activity is None)
-    if not any(seconds_between(datetime.fromtimestamp(taken), stamp) > SKEW for stamp in stamps):
-        return events
-    folders = {node.at.file.rpartition("/")[0] for node in nodes}
-    return Events(e for e in events.all if e.at.number is not None or e.at.file.rpartition("/")[0] not in folders)
+    ages = (seconds_between(stamp, datetime.fromtimestamp(written)) for stamp in stamps)
+    trained = written - min((age for age in ages if age > -SKEW), default=written)
+    taken = {log.file: log.modified for log in job.logs if log.events.has(Stack) and not log.events.has(Progress)}
+    taken |= {node.at.file: node.taken for node in events.of(Snapshot)}
+    outdated = {file for file, time in taken.items() if time and time + SKEW < trained}
+    folders = {PurePath(node.at.file).parent for node in events.of(Snapshot) if node.at.file in outdated}
+    beside = {log.file for log in job.logs if PurePath(log.file).parent in folders}
+    outdated |= {event.at.file for event in events.in_order(FlightRecorderDump, RasReport)} & beside
+    return Events(event for event in events.all if event.at.file not in outdated) if outdated else events
 
 
 def read(events: Events, roster: Roster, attempt: Attempt, modified: float | None) -> None:

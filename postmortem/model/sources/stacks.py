@@ -7,7 +7,7 @@ from postmortem.model.attempt import Attempt
 from postmortem.model.identity import Roster
 from postmortem.model.logfile import Events
 from postmortem.model.observation import Observation, Sample, observe
-from postmortem.parse.events import Raised, Stack
+from postmortem.parse.events import Raised, Stack, WorkerStopped
 from postmortem.parse.holds import Hold
 from postmortem.parse.stacks import Thread, is_helper, is_loader_worker, without_inherited
 
@@ -80,7 +80,7 @@ def _observe(stacks: list[Stack], roster: Roster) -> Observation:
 
 
 def _interrupted(events: Events, roster: Roster) -> Iterator[Observation]:
-    """A rank that waits in C++ notices no signal. It prints once its peer has gone, and then of a lost connection."""
+    """A rank that waits in C++ notices no signal. It tells of a lost connection later, or must be killed."""
     raised = [each for each in events.of(Raised) if each.frames and not is_helper(each.frames)]
     if not any(link.kind == "KeyboardInterrupt" for each in raised for link in each.links):
         return
@@ -91,3 +91,6 @@ def _interrupted(events: Events, roster: Roster) -> Iterator[Observation]:
         if number is not None and (is_interrupt or roster.rank(number).lost_peer):
             seen.at = (seen.site and seen.site.at) or seen.at
             yield seen
+    for stop in events.of(WorkerStopped):
+        if stop.forced:
+            yield Observation(stop.at, interrupted=True, rank=roster.rank_of(stop), pid=stop.pid)

@@ -18,6 +18,7 @@ from postmortem.report.build.candidates import explain_choice
 from postmortem.report.build.commands import show_command
 from postmortem.report.build.evidence import cite
 from postmortem.report.build.patterns import pattern_in
+from postmortem.report.build.running import for_running_job, silence_of
 from postmortem.report.build.stacks import stack_tree
 from postmortem.report.build.standing import gaps_of
 from postmortem.report.build.timeline import timeline
@@ -49,7 +50,7 @@ def build_report(
     *earlier, final = decided[job]
     name = job.name if len(decided) > 1 else job.id
     show = show_command([log.file for log in job.logs], paths, name)
-    attempt, verdict = final.attempt, verdict_for(final, show)
+    attempt, verdict = final.attempt, for_running_job(verdict_for(final, show), job, final.attempt)
     fault = next((winner.first.line for winner in final.candidates[:1] if winner.tier < Tier.WAITING), None)
     attempts = [_outline(str(number), each) for number, each in enumerate(earlier, 1)]
     others = [_outline(other.name, decided[other][-1]) for other in reversed(decided) if other is not job]
@@ -94,6 +95,7 @@ def _job(name: str | None, job: split.Job, attempt: Attempt, failure: Failure | 
         checkpoints=[Checkpoint(path=save.path, step=save.step, state=save.state) for save in saves],
         failure=failure,
         files=[log.file for log in job.logs],
+        silent_seconds=silence_of(job),
     ).model_copy(update=_scheduler_facts(job.account))
 
 
@@ -126,6 +128,7 @@ def _scheduler_facts(account: SlurmJob | None) -> dict[str, object]:
     if account is None:
         return {}
     facts: dict[str, object] = {"state": account.state, "nodes": list(account.nodes), "user": account.user}
+    facts["running"] = account.running
     if account.ended:
         facts["ended"] = account.ended
         if account.gpus and account.started:

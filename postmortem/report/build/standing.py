@@ -39,7 +39,7 @@ def explain_held_up(finding: HeldUp, attempt: Attempt) -> Iterator[str]:
 
 def explain_standing_still(finding: StandingStill, attempt: Attempt) -> Iterator[str]:
     largest, *others = crowds(finding.standing)
-    if others:
+    if len(others) > 1:
         yield from _places(finding.standing)
     yield from what_holds(largest[0])
     yield from _how_it_waits(finding.standing)

@@ -5,7 +5,7 @@ action: investigate
 match:
   - finding: standing_still
     where: {on_host: true}
-summary: "{standing}, and no rank is seen to wait for another"
+summary: "{standing}; no rank is seen to wait for another"
 why: >
   What holds all ranks at once is something that they share: the data's file system, a service, a lock, or a fault in
   code that each of them runs. No collective is pending, so no timeout will end the job.

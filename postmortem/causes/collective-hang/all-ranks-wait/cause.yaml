@@ -5,7 +5,7 @@ action: investigate
 match:
   - finding: standing_still
     where: {on_host: false}
-summary: "{standing}, and none of them is seen to hold up the rest"
+summary: "{standing}; none of them is seen to hold up the rest"
 why: >
   Equal stacks clear nobody. A kernel that never ends, a broken link, and calls that do not match all leave every rank
   waiting alike, and so does a rank that was not looked at.

@@ -14,10 +14,12 @@ steps:
     do: "Look at what {site} waits for."
   - include: held
   - include: evidence
-  - when: [not snapshot]
+  - when: [not snapshot, not ended]
     do: "While it still hangs, `postmortem snapshot --pid PID --output DIR` shows more: PID is the launcher's."
-  - when: [snapshot]
-    do: "If it does not go on, end the job: the others would only wait for their timeout."
+  - when: [not snapshot, ended]
+    do: "Start the job with `postmortem watch --` in front: if it hangs again, that shows what the rank waits for."
+  - when: [snapshot, not ended, not stack-stopped]
+    do: "If the job is left as it is, the others will only wait for their timeout."
 references:
   - https://github.com/benfred/py-spy
 example: {origin: synthetic, cites: train.py:44, lookalike: all-ranks-wait}

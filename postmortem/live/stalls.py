@@ -1,0 +1,47 @@
+"""How long `watch` bears each kind of stall before it reports it, and before --kill ends the job."""
+
+import math
+from typing import NamedTuple
+
+from postmortem.decide.decision import Decision
+from postmortem.parse.holds import Hold
+from postmortem.rules.doubts import Reason
+from postmortem.rules.finding import Tier
+from postmortem.rules.findings import HeldUp, StandingStill
+
+_ON_OTHERS_WORK = (Hold.SOCKET, Hold.SUBPROCESS)
+"""A server or a child may be working for the rank where nobody sees it."""
+
+
+class Stall(NamedTuple):
+    """Both in multiples of the patience."""
+
+    report_after: float
+    kill_after: float
+
+
+SURE = Stall(1, 1)
+LIKELY = Stall(1, 5)
+SPINNING = Stall(1, 30)
+"""A rank computes in Python at one line while others wait."""
+POSSIBLE = Stall(2, 30)
+"""All stand still, and nobody is seen to be the cause."""
+SLOW = Stall(3, math.inf)
+"""A rank gets on with its work while others wait."""
+
+
+def stall_in(decision: Decision) -> Stall | None:
+    """By the findings, and not by the verdict, which an earlier error or a NaN may have won."""
+    finding = next((each for each in decision.findings if each.tier == Tier.WAITING), None)
+    if isinstance(finding, StandingStill):
+        is_partial = any(doubt.reason is Reason.NO_STACK for doubt in finding.doubts)
+        return LIKELY if decision.attempt.waiters and not is_partial else POSSIBLE
+    if finding is None or finding.confidence == "low":
+        return None
+    if isinstance(finding, HeldUp):
+        seen = finding.suspects[0]
+        if finding.working:
+            return SPINNING if seen.holds_gil and not seen.moved else SLOW
+        if seen.hold in _ON_OTHERS_WORK:
+            return LIKELY
+    return SURE if finding.confidence == "high" and not finding.hosts else LIKELY
