@@ -3,7 +3,7 @@
 import math
 from datetime import datetime
 from itertools import pairwise, takewhile
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple
 
 from postmortem.model.curve import Curve, Point, Series, seconds_between_readings
@@ -125,7 +125,8 @@ def is_stalled(curve: Curve, seconds: float) -> bool:
 
 def had_stopped(curve: Curve, seconds: float) -> bool:
     """Whether a pause is far longer than those between the last logged steps. It need not be long enough for a hang."""
-    return seconds >= max([_BRIEFEST_STOP, *(_PACES * gap for _, _, gap in _gaps(curve.points)[-3:])])
+    gaps = [gap for _, _, gap in _gaps(curve.points)[-_LAST_POINTS:]]
+    return seconds >= max(_BRIEFEST_STOP, _PACES * fmean(gaps or [0]))
 
 
 def _gaps(points: list[Point]) -> list[tuple[Point, Point, float]]:

@@ -12,7 +12,7 @@ Numbered = tuple[int, str]
 _STRAIGHT_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 _MARKUP = re.compile(r"^(?:\*\*|`{1,3}(?![a-z]*$))|(?:\*\*|(?<!\w)`+)$")
 _RICH_FRAME = re.compile(r"(\S.*?):(\d+) ?in ?(\S+)")
-_OWN_LINE = re.compile(r"  File|Traceback|(?:\w+\.)*[A-Z]\w+(?:Error|Exception): ")
+_OWN_LINE = re.compile(r"  File|Traceback|Thread \w+ \(|Process \d+: |(?:\w+\.)*[A-Z]\w+(?:Error|Exception): ")
 _PADDED_NUMBER = re.compile(r"(?i)[\d .,+-]|(?<=\d)e|\b(?:nan|inf)\b")
 """Lines of steps keep their width whatever their numbers, and say one thing."""
 _NARROWEST_TERMINAL, _WIDEST_TERMINAL = 60, 300
@@ -37,7 +37,8 @@ def unwrap(lines: list[Numbered], has_prefix: Callable[[str], object]) -> list[N
     for number, text in lines:
         at_word = margin and _overflows(previous, text, margin)
         broken = at_word or len(previous) == width or (joined and _closes(joined[-1][1], text))
-        if broken and text and not _OWN_LINE.match(text) and not has_prefix(text):
+        is_listed = previous.startswith("  ") and text.startswith("  ")  # as frames are, which may be equally long
+        if broken and text and not (is_listed or _OWN_LINE.match(text) or has_prefix(text)):
             start = joined[-1][1]
             joined[-1] = joined[-1][0], f"{start.rstrip()} {text}" if at_word else start + text
         else:

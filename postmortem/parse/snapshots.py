@@ -3,6 +3,7 @@
 It holds what was seen and no judgement, so a later release with better rules can still read it.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
@@ -86,9 +87,9 @@ def read_py_spy(name: str, data: bytes) -> list[Event]:
 
 
 def read_snapshot(name: str, data: bytes) -> list[Event]:
+    if (version := re.search(rb"\d{1,9}", data[:100])) and int(version[0]) > VERSION:
+        raise PostmortemError(f"a snapshot of version {int(version[0])}, which needs a newer postmortem")
     node = NodeSnapshot.model_validate_json(data)
-    if node.postmortem_snapshot > VERSION:
-        raise PostmortemError(f"a snapshot of version {node.postmortem_snapshot}, which needs a newer postmortem")
     host, order = one_line(node.host), count(1)
     said = f"snapshot of {host}"
     whole = Snapshot(

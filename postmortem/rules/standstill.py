@@ -82,7 +82,8 @@ def doubts_of_sampling(attempt: Attempt, observations: list[Observation]) -> tup
     if any(seen.interrupted for seen in observations) and not stalled_before_stop(attempt):
         return (Doubt(Reason.MAY_NOT_HAVE_HUNG, "low"),)
     doubts = (Doubt(Reason.RANKS_BY_START),) if any(seen.rank_guessed for seen in observations) else ()
-    if any(seen.moved is None for seen in observations):
+    counts_stood_still = attempt.live.ras.reports > 1 and attempt.live.ras.disputes
+    if any(seen.moved is None for seen in observations) and not counts_stood_still:
         return (*doubts, Doubt(Reason.ONE_SAMPLE))
     stood = (attempt.live.quiet_for or 0) + max((seen.seconds or 0 for seen in observations), default=0)
     is_brief = attempt.live.taken and not attempt.timeouts and stood < _PACES * (attempt.curve.pace or 0)

@@ -18,6 +18,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from postmortem import analyze
 from tests.nccl_job import OUT_OF_MEMORY, Job, traceback, write
+from tests.stacks import WAITS, py_spy
 from tests.steps import steps, text
 
 OOM = traceback(OUT_OF_MEMORY, 5)
@@ -123,6 +124,17 @@ def test_log_text_and_file_names_stay_text(url, page):
     expect(page.locator("#evidence")).to_contain_text(HOSTILE)
     expect(page.locator("#evidence")).to_contain_text("<img src=x>.log")
     assert page.locator("body img, body script").count() == 0
+
+
+def test_stacks_are_a_tree_and_stay_text(url, page):
+    page.goto(url)
+    page.fill(
+        "#text", "".join(py_spy(pid, *frames) for pid, frames in enumerate([WAITS, ["<img> (<b>.py:3)"], WAITS], 70))
+    )
+    page.click("#analyze")
+    expect(page.locator("#stacks tr.odd")).to_contain_text("<b>.py:3 (<img>)")
+    expect(page.locator("#stacks tr").last).to_contain_text("waiting in all_reduce")
+    assert page.locator("#stacks img, #stacks b").count() == 0
 
 
 def test_saved_page_of_a_large_job_in_a_narrow_window(page, tmp_path, run):
