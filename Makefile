@@ -20,6 +20,7 @@ lint: .venv/installed-dev
 
 benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/watch.py
 
 docs: .venv/installed
 	$(BIN)/postmortem causes --format markdown > docs/causes.md

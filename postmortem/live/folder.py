@@ -48,8 +48,8 @@ class Folder:
         return loaded.decided[loaded.choose(None)][-1]
 
     def report(self) -> Report:
-        (self.path / REPORT).unlink(missing_ok=True)
         report = pipeline.analyze_paths([self.path], pipeline.Options())
+        report.inputs.skipped = [each for each in report.inputs.skipped if each.file != str(self.path / REPORT)]
         with suppress(OSError):  # on a full disk it can still be printed
             write_whole(self.path / REPORT, report.model_dump_json(indent=2).encode())
         return report

@@ -1,5 +1,6 @@
 """The process of `watch` that looks at a job when its progress stops, and that reports."""
 
+import math
 import os
 import select
 import signal
@@ -16,11 +17,11 @@ from postmortem.live.deadlines import Unavailable
 from postmortem.live.ending import end
 from postmortem.live.folder import Folder
 from postmortem.live.node import this_host
-from postmortem.live.pace import Pace, Progress
+from postmortem.live.pace import Pace, Progress, Sign
 from postmortem.live.proc import Process
 from postmortem.live.relay import Stream
 from postmortem.live.snapshot import NoRanks, look_under
-from postmortem.live.stalls import Stall, stall_in
+from postmortem.live.stalls import Stall, is_at_work, stall_in
 from postmortem.live.voice import say, show
 from postmortem.read.evidence import POINTER
 from postmortem.util.errors import PostmortemError
@@ -52,6 +53,9 @@ class Monitor:
         self._progress, self._pace = Progress(token, streams), Pace(settings.stall)
         self._quiet = self._looked_at = 0.0
         """Seconds without progress, now and at the last look."""
+        self._clock = time.monotonic()
+        self._stall: Stall | None = None
+        """What the last look showed."""
         self._reported: Stall | None = None
         self._was_killed = self._has_recovered = self._is_looking = False
         self._complaints: set[str] = set()
@@ -61,14 +65,13 @@ class Monitor:
         self._take_signals(exit_code)
         with self._harmless():
             self._folder.set_aside()
-        last = time.monotonic()
         while not select.select([exit_code], [], [], _TICK)[0]:
             # Time in which this process was stopped with the job, as by Ctrl-Z, is no pause.
-            self._quiet += min(time.monotonic() - last, 3 * _TICK)
+            now = time.monotonic()
+            self._quiet, self._clock = self._quiet + min(now - self._clock, 3 * _TICK), now
             with self._harmless():
                 if not self._was_killed:
                     self._tick()
-            last = time.monotonic()
         if code := os.read(exit_code, 16):
             with self._harmless():
                 self._finish(int(code))
@@ -104,19 +107,27 @@ class Monitor:
         self._progress.pass_over_own_output()
 
     def _tick(self) -> None:
-        if self._progress.was_made():
+        is_due = self._quiet - self._looked_at >= max(self._pace.patience, min(self._looked_at / 2, _LONGEST_GAP))
+        # Once the ranks of a reported job begin to die, a further look would only replace the better evidence.
+        if self._has_gone_on() or not is_due or (self._reported and self._progress.lost_a_rank):
+            return
+        began, self._looked_at = time.monotonic(), self._quiet
+        decision = self._look()
+        self._quiet, self._clock = self._quiet + time.monotonic() - began, time.monotonic()
+        if self._has_gone_on() or decision is None:
+            return
+        self._stall = stall_in(decision)
+        if self._stall:
+            self._act_on(self._stall)
+        elif self._reported and is_at_work(decision):
             self._goes_on()
-        elif self._quiet - self._looked_at >= max(self._pace.patience, min(self._looked_at / 2, _LONGEST_GAP)):
-            began, self._looked_at = time.monotonic(), self._quiet
-            stall = self._look()
-            self._quiet += time.monotonic() - began
-            if self._progress.was_made():
-                self._goes_on()
-            elif stall:
-                self._act_on(stall)
-            elif self._reported:
-                self._add_logs()
-                self._folder.report()
+
+    def _has_gone_on(self) -> bool:
+        """After a report, output is no proof: a job that is being ended prints, too."""
+        sign = self._progress.sign()
+        if goes_on := sign is Sign.COLLECTIVES or (sign is Sign.OUTPUT and not self._reported):
+            self._goes_on()
+        return goes_on
 
     def _goes_on(self) -> None:
         if self._reported:
@@ -126,9 +137,9 @@ class Monitor:
             self._has_recovered = True
         self._folder.discard()
         self._pace.learn(self._quiet, was_reported=bool(self._reported))
-        self._quiet, self._looked_at, self._reported = 0, 0, None
+        self._quiet, self._looked_at, self._stall, self._reported = 0, 0, None, None
 
-    def _look(self) -> Stall | None:
+    def _look(self) -> Decision | None:
         self._is_looking = True
         try:
             files, logs = look_under(self._job, self._folder.label, self._token)
@@ -138,7 +149,7 @@ class Monitor:
         self._progress.logs.update(logs)
         self._folder.discard()
         self._write(files)
-        return stall_in(self._with_other_nodes())
+        return self._with_other_nodes()
 
     def _with_other_nodes(self) -> Decision:
         """Their watchers notice the pause at the same time, and may write to the same folder."""
@@ -165,15 +176,17 @@ class Monitor:
         patiences = self._looked_at / self._pace.patience
         if patiences < stall.report_after and not self._reported:
             return
-        ends_it = self._settings.kill and patiences >= stall.kill_after
+        # A patience that nobody chose is too short to end a job on a single look.
+        kill_after = max(stall.kill_after, 1 if self._settings.stall else 2) if self._settings.kill else math.inf
         self._add_logs()
-        if ends_it or stall != self._reported:
-            outcome = "Ending the job, as --kill asks." if ends_it else "The job is left running."
-            self._report(f"No progress for {name_duration(self._quiet)}.", outcome)
-        else:
+        if stall == self._reported:
             self._folder.report()
+        else:
+            outcome = "The job is left running" + (" for now." if math.isfinite(kill_after) else ".")
+            self._report(f"No progress for {name_duration(self._quiet)}.", "" if patiences >= kill_after else outcome)
         self._reported = stall
-        if ends_it:
+        if patiences >= kill_after:
+            self._say(f"Ending the job after {name_duration(self._quiet)} without progress, as --kill asks.")
             self._was_killed = True
             end(self._job)
 
@@ -193,7 +206,7 @@ class Monitor:
             return
         if code == 0 and self._reported:
             self._goes_on()
-        if not self._reported:
+        if code == 0 or not (self._stall or self._reported):
             self._folder.discard()
         if code == 0 and not self._has_recovered:
             return

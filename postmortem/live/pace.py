@@ -3,43 +3,60 @@
 import os
 from collections import deque
 from contextlib import suppress
+from enum import Enum, auto
 from pathlib import Path
 
 from postmortem.live.armed import armed_beside, ask
 from postmortem.live.proc import Process
 from postmortem.live.relay import Stream
 
-_PAUSES = 4
+_TO_ANSWER = 1.5
+"""Seconds, for all ranks together. One that holds the GIL never does."""
+_USUAL_PAUSES = 4
+_FEWEST_PAUSES = 12
+"""The first few are those of starting up."""
 _LEAST, _MOST = 20, 300
 """Seconds. NCCL's watchdog ends a job after 600."""
 
 
-class Progress:
-    """By the collectives that this node's ranks issue. Failing that by the output, which a hung job may have too."""
+class Sign(Enum):
+    COLLECTIVES = auto()
+    OUTPUT = auto()
+    """A job that hangs or dies may print too, so this counts only where no rank can be asked."""
 
+
+class Progress:
     def __init__(self, token: str, streams: list[Stream]) -> None:
         self._token, self._streams = token, streams
-        self._counts: dict[str, bytes] = {}
+        self._counts: dict[str, int] = {}
+        """The collectives that each of this node's ranks has issued."""
         self._output = self._size()
+        self._ranks: set[str] = set()
+        self.lost_a_rank = False
+        """Since the last collective."""
         self.logs: set[Path] = set()
         """The files that the ranks write to."""
 
     def _size(self) -> int:
         return sum(stream.size for stream in self._streams)
 
-    def was_made(self) -> bool:
-        """Since the last call."""
-        before, output_before = dict(self._counts), self._output
+    def sign(self) -> Sign | None:
+        """Of progress since the last call."""
+        before, output_before, ranks_before = dict(self._counts), self._output, self._ranks
         ranks = {each.address: each for each in armed_beside(Process(os.getpid())) if each.token == self._token}
         for armed in ranks.values():
-            with suppress(OSError):
-                pid, count = ask(armed, "count", 0.2)
+            with suppress(OSError, ValueError):
+                pid, count = ask(armed, "count", _TO_ANSWER / len(ranks))
                 if armed.address not in self._counts:
                     self.logs.update(Process(pid).output_files())
-                self._counts[armed.address] = count or self._counts.get(armed.address, b"0")
-        self._output = self._size()
-        counts = any(self._counts.get(address, b"0") != b"0" for address in ranks)
-        return self._counts != before or (not counts and self._output != output_before)
+                self._counts[armed.address] = int(count)
+        self._output, self._ranks = self._size(), set(ranks)
+        if any(count > before.get(address, -1) for address, count in self._counts.items()):
+            self.lost_a_rank = False
+            return Sign.COLLECTIVES
+        self.lost_a_rank |= not ranks_before <= self._ranks
+        has_counts = any(map(self._counts.get, ranks))
+        return Sign.OUTPUT if self._output != output_before and not has_counts else None
 
     def pass_over_own_output(self) -> None:
         self._output = self._size()
@@ -69,5 +86,5 @@ class Pace:
         90
         """
         pauses = sorted(self._pauses)
-        usual = pauses[len(pauses) * 3 // 4 - 1] if len(pauses) >= _PAUSES else 0
-        return self._stall or min(_MOST, max(_LEAST, _PAUSES * usual, 2 * self._false_alarm))
+        usual = pauses[len(pauses) * 3 // 4 - 1] if len(pauses) >= _FEWEST_PAUSES else 0
+        return self._stall or min(_MOST, max(_LEAST, _USUAL_PAUSES * usual, 2 * self._false_alarm))

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from postmortem.decide.decision import Decision
-from postmortem.parse.holds import Hold
+from postmortem.parse.holds import FROZEN, Hold
 from postmortem.rules.doubts import Reason
 from postmortem.rules.finding import Tier
 from postmortem.rules.findings import HeldUp, StandingStill
@@ -26,6 +26,8 @@ SPINNING = Stall(1, 30)
 """A rank computes in Python at one line while others wait."""
 POSSIBLE = Stall(2, 30)
 """All stand still, and nobody is seen to be the cause."""
+IDLE = Stall(6, 30)
+"""All wait for something on their hosts that may well end by itself."""
 SLOW = Stall(3, math.inf)
 """A rank gets on with its work while others wait."""
 
@@ -34,8 +36,7 @@ def stall_in(decision: Decision) -> Stall | None:
     """By the findings, and not by the verdict, which an earlier error or a NaN may have won."""
     finding = next((each for each in decision.findings if each.tier == Tier.WAITING), None)
     if isinstance(finding, StandingStill):
-        is_partial = any(doubt.reason is Reason.NO_STACK for doubt in finding.doubts)
-        return LIKELY if decision.attempt.waiters and not is_partial else POSSIBLE
+        return _of_all(finding, is_recorded=bool(decision.attempt.waiters))
     if finding is None or finding.confidence == "low":
         return None
     if isinstance(finding, HeldUp):
@@ -45,3 +46,18 @@ def stall_in(decision: Decision) -> Stall | None:
         if seen.hold in _ON_OTHERS_WORK:
             return LIKELY
     return SURE if finding.confidence == "high" and not finding.hosts else LIKELY
+
+
+def _of_all(finding: StandingStill, *, is_recorded: bool) -> Stall | None:
+    if all(seen.rank is None for seen in finding.standing):
+        return None  # no rank at all, but perhaps the driver of a job that runs elsewhere
+    if finding.on_host and not any(seen.hold in (Hold.DATALOADER, Hold.FILE, *FROZEN) for seen in finding.standing):
+        return IDLE
+    is_partial = any(doubt.reason is Reason.NO_STACK for doubt in finding.doubts)
+    return LIKELY if is_recorded and not is_partial else POSSIBLE
+
+
+def is_at_work(decision: Decision) -> bool:
+    attempt = decision.attempt
+    moves = any(seen.moved or seen.hold is Hold.COMPUTING for seen in attempt.observations)
+    return attempt.live.advancing or moves

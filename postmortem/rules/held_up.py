@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from postmortem.model.attempt import Attempt
 from postmortem.model.observation import Observation
-from postmortem.parse.holds import FROZEN, WAITS
+from postmortem.parse.holds import FROZEN, WAITS, Hold
 from postmortem.rules import waitgraph
 from postmortem.rules.doubts import Doubt, Reason, doubts_if
 from postmortem.rules.findings import HeldUp
@@ -15,10 +15,20 @@ Choice = tuple[list[Observation], tuple[Doubt, ...]]
 
 def held_up(attempt: Attempt) -> Iterator[HeldUp]:
     still = standstill(attempt)
-    choices = (choose(still) for choose in (_held, _working, _odd_one_out, _held_with_a_call_pending))
-    suspects, doubts = next(filter(None, choices), ([], ()))
+    yield from _finding(_held(still) or _working(still), still, attempt)
+
+
+def odd_stack(attempt: Attempt) -> Iterator[HeldUp]:
+    """The weaker signs, which a mismatch or a deadlock would explain better."""
+    still = standstill(attempt)
+    yield from _finding(_odd_one_out(still) or _held_with_a_call_pending(still), still, attempt)
+
+
+def _finding(choice: Choice | None, still: Standstill, attempt: Attempt) -> Iterator[HeldUp]:
+    suspects, doubts = choice or ([], ())
     ranks = ranks_of(suspects)
-    waiters = [seen for seen in still.waiting + still.unclear if seen not in set(suspects)]
+    chosen = set(suspects)
+    waiters = [seen for seen in still.waiting + still.unclear if seen not in chosen]
     waiting = frozenset(ranks_of(waiters)) | attempt.waiters - set(ranks)
     if not suspects or not (waiters or waiting):
         return
@@ -63,7 +73,8 @@ def _working(still: Standstill) -> Choice | None:
     """Where many move, those that seem to wait were probably caught in an ordinary collective."""
     if not 0 < len(still.working) <= len(still.waiting):
         return None
-    return still.working, doubts_if({Reason.MAY_BE_SLOW: any(seen.moved for seen in still.working)})
+    may_end = any(seen.moved or seen.hold is not Hold.COMPUTING for seen in still.working)
+    return still.working, doubts_if({Reason.MAY_BE_SLOW: may_end})
 
 
 def _odd_one_out(still: Standstill) -> Choice | None:
@@ -85,5 +96,5 @@ def _odd_one_out(still: Standstill) -> Choice | None:
 
 def _held_with_a_call_pending(still: Standstill) -> Choice | None:
     """An asynchronous call, such as a stage's early receive, stays pending while its rank is held elsewhere."""
-    held = [seen for seen in still.waiting if seen.hold and seen.hold not in WAITS]
+    held = [seen for seen in still.waiting if seen.hold not in (None, Hold.GONE, *WAITS)]
     return (held, (Doubt(Reason.HAS_A_CALL_PENDING),)) if held and not still.working else None

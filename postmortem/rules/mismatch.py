@@ -16,6 +16,8 @@ def mismatch(attempt: Attempt) -> Iterator[Divergence]:
     if aspect := differing_aspect(attempt.fingerprints):
         yield compare(attempt.fingerprints, aspect, ())
         return
+    if attempt.live.taken and not attempt.waits:
+        return  # whatever its dumps hold, a running job has got past it
     for source in ("dump", "watchdog"):
         for calls in attempt.calls.disputes(source):
             if (aspect := differing_aspect(calls)) and not _may_be_two_groups(calls, attempt):

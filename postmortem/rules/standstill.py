@@ -49,11 +49,11 @@ def _list_for(seen: Observation, found: Standstill, *, is_pending: bool, is_idle
     if seen.moved or seen.hold is Hold.COMPUTING:
         return found.working
     if seen.hold in FROZEN:
-        return found.held
+        return found.waiting if is_pending and seen.hold is Hold.GONE else found.held
     if is_pending or (seen.hold in WAITS and (not is_idle or seen.hold is Hold.COLLECTIVE)):
         return found.waiting
-    if seen.hold is None and is_idle and seen.active:
-        return found.working
+    if is_idle and (seen.hold in WAITS or (seen.hold is None and seen.active)):
+        return found.working  # a kernel that never ends looks just like one long call after another
     return found.held if seen.hold or is_idle else found.unclear
 
 

@@ -9,7 +9,7 @@ from postmortem.rules.deadlock import deadlock
 from postmortem.rules.death import deaths
 from postmortem.rules.finding import Finding
 from postmortem.rules.hang import hang
-from postmortem.rules.held_up import held_up
+from postmortem.rules.held_up import held_up, odd_stack
 from postmortem.rules.idle import idle
 from postmortem.rules.kernel_fault import kernel_faults
 from postmortem.rules.lasting_nan import lasting_nan
@@ -38,11 +38,12 @@ RULES: dict[str, tuple[Rule, ...]] = {
     "who died": (deaths,),
     "who was missing at the start": (missing_at_start,),
     "why ranks waited": (
+        held_up,
         mismatch,
         mismatch_in_tracebacks,
         stuck_gpu,
-        held_up,
         deadlock,
+        odd_stack,
         silent_node,
         unresponsive,
         launch_counts,

@@ -1,5 +1,6 @@
 """Verdicts from stacks, on synthetic ones."""
 
+import json
 import os
 
 import pytest
@@ -86,6 +87,38 @@ def test_ranks_that_were_not_seen_are_not_blamed():
 def test_rank_without_a_process_is_named():
     report = analyze_text(snapshot(process(0, WAITS), process(2, WAITS), world_size=3, gone=[1]))
     assert report.verdict.summary.startswith("Rank 1 (gpu01) is gone, while")
+
+
+def dump(*calls):
+    """Each call is its operation and its state, in the default group of two."""
+    entries = [
+        {"process_group": ["0", "default_pg"], "collective_seq_id": seq, "profiling_name": f"nccl:{op}", "state": state}
+        for seq, (op, state) in enumerate(calls, 1)
+    ]
+    return json.dumps({"pg_config": {"0": {"ranks": "[0, 1]"}}, "entries": entries})
+
+
+DONE, PENDING, OTHER = ("all_reduce", "completed"), ("all_reduce", "scheduled"), ("broadcast", "completed")
+
+
+@pytest.mark.parametrize(
+    ("own", "calls", "peers_calls", "expected"),
+    [
+        (process(1, at(31)), [DONE], [DONE, PENDING], ("rank-stuck", [1], "high")),
+        (process(1, at(31, *SYNCHRONISES), **SPINS), [DONE], [DONE, PENDING], ("rank-still-working", [1], "medium")),
+        (process(1, at(31), **SLEEPS), [OTHER], [DONE, PENDING], ("rank-stuck", [1], "high")),
+        (process(1, at(31), **SPINS), [OTHER], [DONE], ("still-running", [], "medium")),
+        (process(1, at(31), **SPINS), [DONE, PENDING], [DONE, PENDING], ("all-ranks-wait", [], "medium")),
+    ],
+    ids=["nothing-pending", "own-kernels", "stuck-after-an-old-difference", "at-work-after-one", "spins-in-a-call"],
+)
+def test_flight_recorder_overrules_a_stack(own, calls, peers_calls, expected, tmp_path):
+    files = {
+        "snapshot-a.json": snapshot(process(0, at(55), **SPINS), own),
+        "trace_0": dump(*peers_calls),
+        "trace_1": dump(*calls),
+    }
+    assert outcome(analyze(write(tmp_path, files))) == expected
 
 
 def test_idle_gpu_among_busy_ones_is_pointed_out():

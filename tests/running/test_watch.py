@@ -5,7 +5,17 @@ from functools import partial
 import pytest
 
 from postmortem import analyze
-from tests.running.jobs import STALLS, assert_names_the_stall, at_once, run_to_its_end, torchrun, watched, with_program
+from tests.cluster import wait_for
+from tests.running.jobs import (
+    STALLS,
+    assert_names_the_stall,
+    at_once,
+    run_to_its_end,
+    running,
+    torchrun,
+    watched,
+    with_program,
+)
 from tests.running.test_snapshot import NO_PTRACE
 
 KILL = ("--stall", "4", "--kill")
@@ -27,6 +37,14 @@ def without_a_folder(folder):
     )
 
 
+def cancelled_after_its_report(folder):
+    with running(folder, watched(torchrun(2, "gil"), "--stall", "4")) as job:
+        wait_for(lambda: "left running" in job.said)
+        job.process.terminate()
+        job.process.wait(120)
+    return job
+
+
 def after_another_job(folder):
     (folder / "job.log").write_text("torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB\n")
     return watch(2, ["raise"], (), folder)
@@ -41,6 +59,7 @@ WORKS = {name: partial(watch, size, arguments, KILL) for name, (size, arguments,
     "one-computes": partial(watch, 2, ["compute", "--seconds", "35"], KILL),
     "recovers": partial(watch, 2, ["sleep", "--seconds", "25"], ["--stall", "4"]),
     "no-folder": without_a_folder,
+    "cancelled": cancelled_after_its_report,
     "raises": after_another_job,
 }
 
@@ -75,6 +94,14 @@ def test_job_that_goes_on_is_reported_as_recovered(jobs, name):
     assert job.report["verdict"]["cause"] == analyze(job.folder / "out").verdict.cause == "finished"
     (earlier,) = (job.folder / "out/earlier.postmortem").iterdir()
     assert analyze(earlier).verdict.culprit_ranks == [1]
+
+
+@pytest.mark.parametrize("name", ["cancelled"])
+def test_output_of_a_teardown_is_no_recovery(jobs, name):
+    job = jobs[name].result()
+    assert "recovered" not in job.said
+    assert job.report["verdict"]["summary"].startswith("Rank 1 ")
+    assert job.report["verdict"]["cause"] == "rank-stuck"
 
 
 @pytest.mark.parametrize("name", ["no-folder"])

@@ -37,9 +37,5 @@
     `~/.cache/torch_extensions`, for which the next waits for ever.
 - when: [stack-debugger]
   do: "Remove the breakpoint[[ at {site}]], or use `torch.distributed.breakpoint()`, which stops all ranks."
-- when: [stack-gpu, straggler]
-  do: >-
-    It has no collective pending, so a kernel of its own has not ended. Read `dmesg -T`[[ on {hosts}]], and run again with
-    `CUDA_LAUNCH_BLOCKING=1`.
 - when: [stack-gone]
   do: Find why it ended without an error. Most often it ran out of batches before the others, or called `sys.exit`.

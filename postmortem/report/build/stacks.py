@@ -28,9 +28,11 @@ def stack_tree(decision: Decision) -> list[StackNode]:
     """Each node before those under it. The odd branch comes first, and then the larger."""
     winners = (candidate.first.finding for candidate in decision.candidates[:1])
     odd = {seen for finding in winners if isinstance(finding, HeldUp) for seen in finding.suspects}
-    blamed = set(decision.blame.ranks)
     shown = (seen for seen in decision.attempt.observations if seen.frames or seen.hold)
-    paths = [_Path(_frames(seen), name_hold(seen), seen, seen in odd or seen.rank in blamed) for seen in shown]
+    paths = [_Path(_frames(seen), name_hold(seen), seen, seen in odd) for seen in shown]
+    blamed = set(decision.blame.ranks)
+    common = {path[:2] for path in paths if path.seen.rank not in blamed}
+    paths = [path._replace(is_odd=path.is_odd or path[:2] not in common) for path in paths]
     return list(_branches(paths, 0, 0))
 
 

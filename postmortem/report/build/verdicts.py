@@ -59,7 +59,7 @@ def _failure(decision: Decision, show: str) -> Verdict:
         reasoning=list(reasoning_for(decision, observed)),
         why=" ".join(cause.why.split()),
         steps=advice.steps_for(cause, seen, values, winner.first.text),
-        settings=exports_for(decision.doubts, attempt.era),
+        settings=[] if attempt.live.taken and attempt.waits else exports_for(decision.doubts, attempt.era),
         references=cause.references,
     )
 

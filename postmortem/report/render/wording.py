@@ -52,7 +52,7 @@ def stack_rows(nodes: list[StackNode]) -> list[tuple[str, str, str, str]]:
         goes_on = {depth: follows for depth, follows in goes_on.items() if depth < node.depth} | {node.depth: True}
         frames = node.frames if len(node.frames) <= _MOST_FRAMES else ["…", *node.frames[-_MOST_FRAMES:]]
         detail = f"◀ {node.detail}".strip() if node.odd else node.detail
-        rows.append((_standing_there(node), lines, " → ".join(frames) or "there", detail))
+        rows.append((_standing_there(node), lines, " → ".join(frames) or "(that line)", detail))
     return rows[::-1]
 
 
