@@ -3,11 +3,28 @@
 The names below are the whole public interface. Every submodule is private and may change.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from postmortem.ingest.heap import without_collection
 
-with without_collection(for_good=True):
+if TYPE_CHECKING:
     from postmortem.pipeline import analyze, analyze_text
     from postmortem.report.schema import Report
     from postmortem.util.errors import PostmortemError
 
 __all__ = ["PostmortemError", "Report", "analyze", "analyze_text"]
+
+
+def __getattr__(name: str) -> object:
+    """They are imported on first use, so that `postmortem watch` starts its job without them."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    with without_collection(for_good=True):
+        pipeline = import_module("postmortem.pipeline")
+    globals().update({each: getattr(pipeline, each) for each in __all__})
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -4,35 +4,47 @@ import sys
 
 import typer
 
-from postmortem.cli import analysis, knowledge, operations, questions, running
+from postmortem.cli import watching
+from postmortem.ingest.heap import without_collection
 from postmortem.util.errors import PostmortemError
 
-app = typer.Typer(
-    help="Name the first cause, and the guilty rank, in the logs of a failed distributed PyTorch job.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-app.command()(analysis.analyze)
-app.command()(running.snapshot)
-app.command(context_settings={"allow_interspersed_args": False})(running.watch)
-app.command()(questions.show)
-app.command()(questions.compare)
-app.command()(knowledge.causes)
-app.command()(knowledge.explain)
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(knowledge.check)
-app.command()(analysis.extract)
-app.command()(operations.epilog)
-app.command()(operations.history)
-app.command()(operations.serve)
+
+def _app(*, only_watch: bool) -> typer.Typer:
+    """`watch` stands in front of a job, which must neither wait for the rest to load nor fail if it cannot."""
+    app = typer.Typer(
+        help="Name the first cause, and the guilty rank, in the logs of a failed distributed PyTorch job.",
+        callback=lambda: None,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    add_watch = app.command(context_settings={"allow_interspersed_args": False})
+    if only_watch:
+        add_watch(watching.watch)
+        return app
+    with without_collection(for_good=True):
+        from postmortem.cli import analysis, knowledge, operations, questions
+    app.command()(analysis.analyze)
+    app.command()(analysis.snapshot)
+    add_watch(watching.watch)
+    app.command()(questions.show)
+    app.command()(questions.compare)
+    app.command()(knowledge.causes)
+    app.command()(knowledge.explain)
+    app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(knowledge.check)
+    app.command()(analysis.extract)
+    app.command()(operations.epilog)
+    app.command()(operations.history)
+    app.command()(operations.serve)
+    return app
 
 
 def main() -> None:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")
     try:
-        app(prog_name="postmortem")
+        _app(only_watch=sys.argv[1:2] == ["watch"])(prog_name="postmortem")
     except PostmortemError as error:
         print(f"postmortem: {error}", file=sys.stderr)
         sys.exit(2)

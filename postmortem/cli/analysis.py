@@ -1,4 +1,4 @@
-"""The commands that read logs."""
+"""The commands that read a job's logs or its stacks."""
 
 import gc
 import os
@@ -13,6 +13,7 @@ import typer
 from postmortem import pipeline
 from postmortem.cli.options import Causes, Python, runner
 from postmortem.cli.progress import progress_line
+from postmortem.cli.watching import need_linux
 from postmortem.report.render.formats import Format, write_report
 from postmortem.report.schema import Report
 from postmortem.slurm.outputs import locate
@@ -65,6 +66,23 @@ def _write(report: Report, format_: Format, output: Path | None) -> None:
             write_report(report, format_, file)
     except OSError as error:
         raise PostmortemError(f"cannot write {output}: {error.strerror}") from error
+
+
+def snapshot(
+    output: Annotated[Path, typer.Option(metavar="DIR", help="Leave the evidence and report.json here.")],
+    pid: Annotated[
+        int | None, typer.Option("--pid", metavar="PID", min=1, help="The launcher, or any ancestor of the ranks.")
+    ] = None,
+    job: Annotated[str | None, typer.Option(metavar="ID", help="A SLURM job: look at all its nodes.")] = None,
+    format_: Annotated[Format, typer.Option("--format", help="How to print the report.")] = Format.text,
+) -> None:
+    """Diagnose a job while it hangs, from its stacks and its logs. The job runs on."""
+    if (pid is None) == (job is None):
+        raise PostmortemError("name the job with either --pid or --job")
+    need_linux()
+    from postmortem.live.snapshot import snapshot
+
+    write_report(snapshot(output, pid=pid, job=job), format_, sys.stdout)
 
 
 def extract(

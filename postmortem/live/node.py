@@ -51,8 +51,8 @@ def gather(jobs: list[list[RankProcess]], label: str, *, asks_ras: bool = True) 
         job=ranks[0].process.environment.get("SLURM_JOB_ID"),
         taken=time.time(),
         world_size=max(filter(None, (rank.world_size for rank in ranks)), default=None),
-        gone=gone(ranks),
     )
+    node.gone = _taken(Pending(partial(gone, ranks), _TO_FIND), "The list of missing ranks", node) or []
     if len(jobs) > 1:
         node.gaps.append(Gap("Older jobs", "only the newest was looked at", "Name the launcher of another with --pid."))
     from_kernel = Pending(partial(_kernel_lines, node.job, min(rank.process.started for rank in ranks)), _KERNEL)

@@ -58,9 +58,6 @@ class Progress:
         has_counts = any(map(self._counts.get, ranks))
         return Sign.OUTPUT if self._output != output_before and not has_counts else None
 
-    def pass_over_own_output(self) -> None:
-        self._output = self._size()
-
 
 class Pace:
     def __init__(self, stall: float | None) -> None:

@@ -96,4 +96,9 @@ def gone(ranks: list[RankProcess]) -> list[int]:
     local, count = first.number_in("LOCAL_RANK"), first.number_in("LOCAL_WORLD_SIZE")
     if first.rank is None or local is None or count is None or first.rank != first.number_in("RANK"):
         return []
-    return sorted(set(range(first.rank - local, first.rank - local + count)) - {each.rank for each in ranks})
+    missing = set(range(first.rank - local, first.rank - local + count)) - {each.rank for each in ranks}
+    # A rank may begin as a shell script, and have no Python yet.
+    scripts = (each.environment for each in (Tree().all if missing else ()) if not each.is_python)
+    port = first.process.environment.get("MASTER_PORT")
+    starting = {each.get("RANK") for each in scripts if each.get("MASTER_PORT") == port}
+    return sorted(number for number in missing if str(number) not in starting)

@@ -99,7 +99,7 @@ def _tap(stream: Stream, earlier: list[Stream]) -> Stream:
         tty.setraw(stream.inlet)  # the real terminal does the translating
         stream.follow_window()
     inlets = [each.inlet for each in (*earlier, stream) if each.inlet is not None]
-    stream.relay = fork(lambda: _copy(outlet, target, ring), closing=[*inlets, 0, *({1, 2} - {target})])
+    stream.relay = fork(lambda: _copy(outlet, target, ring), closing={*inlets, 0, 1, 2} - {outlet, target})
     os.close(outlet)
     return stream
 

@@ -16,7 +16,7 @@ from postmortem.live.deadlines import Pending, Unavailable, output_of
 from postmortem.live.proc import Process, Tree
 from postmortem.parse.holds import Hold, hold_in_frames
 from postmortem.parse.snapshots import Sample, SpyFrame, SpyThread, thread_from
-from postmortem.parse.stacks import Thread, training_thread
+from postmortem.parse.stacks import Thread, place_of, training_thread
 
 _ROUNDS, _PAUSE = 5, 0.7
 _QUICK, _NATIVE = 5, 20
@@ -50,7 +50,7 @@ class Target:
 
     @property
     def stood_still(self) -> bool:
-        return len({thread.places for thread in self.threads}) <= 1 or self.hold is Hold.DATALOADER
+        return len({place_of(thread.frames) for thread in self.threads}) <= 1
 
     @property
     def hold(self) -> Hold | None:

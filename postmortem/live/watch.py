@@ -2,19 +2,18 @@
 
 import os
 import resource
-import secrets
 import signal
 import subprocess
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NoReturn
 
 from postmortem.live.armed import arming
 from postmortem.live.forking import fork
-from postmortem.live.monitor import JOB_ENDED, Monitor, Settings
 from postmortem.live.proc import Process
 from postmortem.live.relay import Stream, tap_streams
+from postmortem.live.settings import Settings
 from postmortem.live.voice import say
 
 _LEFT_ALONE = {
@@ -30,13 +29,13 @@ _TO_DRAIN, _TO_REPORT = 2, 120
 def watch(command: Sequence[str], settings: Settings) -> NoReturn:
     unblocked = signal.pthread_sigmask(signal.SIG_BLOCK, _AWAITED)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    token, witness, streams = secrets.token_hex(6), _Witness(), tap_streams()
+    token, streams, witness = os.urandom(6).hex(), tap_streams(), _Witness()
     try:
         job = _start(command, token, streams, unblocked)
     except OSError as error:
         say(f"Cannot run {command[0]}: {error.strerror}.")
         os._exit(127 if isinstance(error, FileNotFoundError) else 126)
-    monitor = _MonitorProcess(lambda: Monitor(Process(job), token, streams, settings), streams)
+    monitor = _MonitorProcess(job, token, streams, settings)
 
     while not (ended := os.waitpid(job, os.WNOHANG))[0]:
         _pass_on(signal.sigwaitinfo(_AWAITED).si_signo, job, witness, streams)
@@ -95,19 +94,27 @@ class _Witness:
 
 
 class _MonitorProcess:
-    def __init__(self, make: Callable[[], Monitor], streams: list[Stream]) -> None:
+    def __init__(self, job: int, token: str, streams: list[Stream], settings: Settings) -> None:
+        def monitor() -> None:
+            try:
+                from postmortem.live.monitor import Monitor
+
+                Monitor(Process(job), token, streams, settings).run(hear)
+            except Exception as error:
+                say(f"The job is no longer watched, and runs on: {error!r}")
+
         self._pid: int | None = None
         with suppress(OSError):
             hear, self._tell = os.pipe()
             inlets = [stream.inlet for stream in streams if stream.inlet is not None]
-            self._pid = fork(lambda: make().run(hear), closing=[self._tell, *inlets])
+            self._pid = fork(monitor, closing=[self._tell, *inlets])
 
     def finish(self, code: int) -> None:
         if self._pid is None:
             return
         with suppress(OSError):
             os.write(self._tell, str(code).encode())
-            os.kill(self._pid, JOB_ENDED)
+            os.kill(self._pid, signal.SIGURG)  # to end a look at once
         if not _wait_for([self._pid], _TO_REPORT):
             os.kill(self._pid, signal.SIGKILL)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from postmortem.normalise.line import Line
 from postmortem.parse.frames import Frame, distributed_call, own_frame
 from postmortem.parse.holds import WAITS, Hold, hold_in_frames, hold_in_kernel
-from postmortem.parse.stacks import Thread, Usage, training_thread
+from postmortem.parse.stacks import Thread, Usage, place_of, training_thread
 
 _BUSY = 0.15
 """The share of one core from which on a thread is at work. Polling takes less."""
@@ -62,9 +62,7 @@ class Observation:
 
     @property
     def place(self) -> tuple[tuple[str, int], ...]:
-        """Equal for two processes at one line of the user's code."""
-        own = [frame for frame in self.frames if not frame.is_library] or self.frames
-        return tuple((frame.file_name, frame.number) for frame in own)
+        return place_of(self.frames)
 
     @property
     def worker(self) -> "Observation | None":
@@ -94,8 +92,7 @@ def observe(at: Line, samples: Sequence[Sample], *, answered: bool | None = None
         seen.hold, seen.frames = Hold.GIL, holder.frames
     seen.hold = _frozen(usages) or seen.hold
     if len(samples) > 1 and (growth or len(threads) > 1 or seen.hold is Hold.STOPPED):
-        seen.moved = len({each.places for each in threads}) > 1 if seen.hold in WAITS else _left_its_line(threads)
-        seen.moved = seen.moved or bool(growth and growth.shows_work(seen))
+        seen.moved = len({place_of(each.frames) for each in threads}) > 1 or bool(growth and growth.shows_work(seen))
         seen.got_through = seen.moved and any(hold_in_frames(each) is Hold.COLLECTIVE for each in threads)
     return seen
 
@@ -152,9 +149,3 @@ def _gil_holder(samples: Sequence[Sample]) -> Thread | None:
 def _frozen(usages: Sequence[Usage]) -> Hold | None:
     states = {usage.state.upper() for usage in usages}
     return Hold.STOPPED if states == {"T"} else Hold.UNINTERRUPTIBLE if states == {"D"} else None
-
-
-def _left_its_line(threads: Sequence[Thread]) -> bool:
-    """The frames of libraries do not count: a DataLoader that waits goes round in a loop of its own."""
-    own = {tuple((f.path, f.number) for f in thread.frames if not f.is_library) or thread.places for thread in threads}
-    return len(own) > 1

@@ -43,7 +43,10 @@ _PYTHON_OUTER = {
         r"distributed/(?:distributed_c10d|_functional_collectives|rendezvous)\.py:"
         r"|parallel/distributed\.py:\w+\Z|distributed/utils\.py:_(?:sync|verify)_|distributed/pipelining/\w+\.py:\w+\Z"
     ),
-    Hold.COMPILER: r"_dynamo/convert_frame|_inductor/(?:compile_fx|async_compile)|cpp_extension\.py|triton/compiler/",
+    Hold.COMPILER: (
+        r"_dynamo/convert_frame|_inductor/async_compile|_inductor/\w+\.py:_?compile_fx|cpp_extension\.py"
+        r"|triton/compiler/compiler\.py:compile$"
+    ),
     Hold.GPU: r"torch/(?:cuda|accelerator)/\w+\.py:(?:synchronize|empty_cache)$|distributed/(?:\w+/)?_?fsdp/",
 }
 _NATIVE_WAITS = {

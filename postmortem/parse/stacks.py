@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import dropwhile
 from typing import NamedTuple
 
 from postmortem.parse.frames import Frame, is_installed, own_frame
@@ -11,6 +12,10 @@ _NATIVE = re.compile(r"\.(?:so[\d.]*|c|cc|cpp|cu|h|hpp|rs|S)$")
 _HELPER = re.compile(
     r"multiprocessing/(?:resource_tracker|forkserver)\.py$|_inductor/compile_worker/|wandb/(?:__main__|sdk/service)"
     r"|torch/distributed/(?:run|launcher/api)\.py$|(?:deepspeed/launcher|accelerate/commands)/"
+)
+_POLLING = re.compile(
+    r"(?:^|/)(?:dataloader|threading|queue|selectors|subprocess|file_baton)\.py$"
+    r"|(?:^|/)(?:multiprocess(?:ing)?|filelock|concurrent/futures)/"
 )
 
 
@@ -51,6 +56,12 @@ class Usage(NamedTuple):
     others_cpu: float = 0
     """This and the next are of its other threads and its descendants."""
     others_io: int = 0
+
+
+def place_of(frames: Sequence[Frame]) -> tuple[tuple[str, int], ...]:
+    """Equal for two stacks that have got equally far. A library that waits goes round in a loop of its own."""
+    outer = dropwhile(lambda frame: frame.is_library and _POLLING.search(frame.path), reversed(frames))
+    return tuple((frame.file_name, frame.number) for frame in outer)
 
 
 def thread_of(frames: Iterable[Frame], *, active: bool | None = None, holds_gil: bool | None = None) -> Thread:

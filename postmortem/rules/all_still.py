@@ -48,7 +48,7 @@ def standing_still(attempt: Attempt) -> Iterator[StandingStill]:
         len(standing) > 1 and _look_stuck(standing, still.waiting)
     ):
         return
-    if not still.waiting and all(map(_only_sleeps, standing)):
+    if all(map(_only_sleeps, standing)):
         return
     largest = crowds(standing)
     is_shown = bool(still.waiting or still.held)

@@ -32,7 +32,9 @@ def _finding(choice: Choice | None, still: Standstill, attempt: Attempt) -> Iter
     waiting = frozenset(ranks_of(waiters)) | attempt.waiters - set(ranks)
     if not suspects or not (waiters or waiting):
         return
-    is_proven = all(seen.hold in FROZEN for seen in suspects) or all(attempt.rank(n).lag for n in ranks or [-1])
+    is_proven = all(seen.hold in FROZEN - {Hold.GONE} for seen in suspects) or all(
+        attempt.rank(n).lag for n in ranks or [-1]
+    )
     doubts += doubts_of_sampling(attempt, suspects)
     doubts += doubts_if(
         {

@@ -39,6 +39,8 @@ def standstill(attempt: Attempt) -> Standstill:
         rank = attempt.rank(-1 if seen.rank is None else seen.rank)
         is_pending = bool(rank.waits or rank.gave_up or seen.rank in ahead)
         _list_for(seen, found, is_pending=is_pending, is_idle=bool(rank.lag or seen.rank in behind)).append(seen)
+    if not found.waiting:  # at a job's end, ranks leave before the one that saves
+        found.held = [seen for seen in found.held if seen.hold is not Hold.GONE]
     if all(seen.rank is not None for seen in seen_at_all) or len(seen_at_all) < len(attempt.world):
         found.unseen = frozenset(attempt.world) - {seen.rank for seen in seen_at_all} - attempt.waiters
     return found
@@ -58,10 +60,10 @@ def _list_for(seen: Observation, found: Standstill, *, is_pending: bool, is_idle
 
 
 def crowds(observations: Iterable[Observation]) -> list[list[Observation]]:
-    """Those at one place together, the largest crowd first."""
+    """Those that stand alike together, the largest crowd first."""
     by_place = defaultdict(list)
     for seen in observations:
-        by_place[seen.place].append(seen)
+        by_place[seen.place, seen.hold].append(seen)
     return sorted(by_place.values(), key=len, reverse=True)
 
 

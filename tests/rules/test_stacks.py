@@ -42,6 +42,8 @@ SNAPSHOTS = {
     "spinners wait, and the idle one is guilty": ([process(0, at(55, *SYNCHRONISES), **SPINS), process(1, at(55), **SPINS), process(2, at(31), **SLEEPS)], ("rank-stuck", [2], "high")),
     "naps of a blocking wait are no sleep": ([process(0, WAITS), process(1, at(55), **SLEEPS, grows={"wakeups": 300}), process(2, LOADS)], ("rank-stuck", [2], "high")),
     "slow, by its lines": ([process(0, WAITS), process(1, at(30), later=at(31), **SPINS)], ("rank-still-working", [1], "medium")),
+    "slow, within a trainer's own loop": ([process(0, WAITS), process(1, at(9, "evaluate (transformers/trainer.py:4100)"), later=[*LOADS[:2], *at(9, "evaluate (transformers/trainer.py:4090)")])], ("rank-still-working", [1], "medium")),
+    "a DataLoader that polls has not moved": ([process(0, WAITS), process(1, LOADS, later=["select (selectors.py:415)", *LOADS])], ("rank-stuck", [1], "high")),
     "slow, by what it writes": ([process(0, at(64), state="D", grows={"written": 10**8}), process(1, BARRIER)], ("rank-still-working", [0], "medium")),
     "slow, by its children": ([process(0, WAITS), process(1, LOADS, grows={"others_cpu": 3})], ("rank-still-working", [1], "medium")),
     "polling for the one that works": ([process(0, at(20), later=at(21)), process(1, at(22), **SLEEPS), process(2, BARRIER)], ("rank-still-working", [0], "medium")),
@@ -87,6 +89,10 @@ def test_ranks_that_were_not_seen_are_not_blamed():
 def test_rank_without_a_process_is_named():
     report = analyze_text(snapshot(process(0, WAITS), process(2, WAITS), world_size=3, gone=[1]))
     assert report.verdict.summary.startswith("Rank 1 (gpu01) is gone, while")
+
+
+def test_ranks_that_left_before_the_one_that_saves_are_no_hang():
+    assert analyze_text(snapshot(process(0, at(80), **SLEEPS), world_size=3, gone=[1, 2])).verdict.category == "none"
 
 
 def dump(*calls):

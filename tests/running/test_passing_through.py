@@ -1,5 +1,6 @@
 """A command under `watch` gets and gives what it would without."""
 
+import ast
 import json
 import os
 import pty
@@ -7,11 +8,13 @@ import random
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from postmortem.live.hook import sitecustomize
 from postmortem.live.proc import Process, Tree
 from postmortem.live.relay import Ring
 from tests.cluster import wait_for
@@ -87,6 +90,22 @@ def test_jobs_own_sitecustomize_and_path_stay(tmp_path):
     command = [sys.executable, "-c", "import sitecustomize, sys; print(sitecustomize.mark, sys.path)"]
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     assert watch(*command, env=environment).stdout == subprocess.check_output(command, env=environment)
+
+
+def test_hook_is_written_for_python_3_8():
+    assert ast.parse(Path(sitecustomize.__file__).read_text(), feature_version=(3, 8)).body
+
+
+def test_broken_installation_costs_only_the_watching(tmp_path):
+    (tmp_path / "hyperscan.py").write_text("raise ImportError('no such symbol')")
+    done = watch("sh", "-c", "echo ran; exit 4", env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert (done.returncode, done.stdout) == (4, b"ran\n")
+    assert b"no longer watched" in done.stderr
+
+
+def test_closed_input_stays_closed():
+    command = ["sh", "-c", 'exec "$@" <&-', "sh", *watched(["sh", "-c", "test -e /proc/$$/fd/0 || echo closed"])]
+    assert subprocess.check_output(command) == b"closed\n"
 
 
 def test_terminal_stays_a_terminal():
