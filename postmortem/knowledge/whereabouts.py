@@ -37,6 +37,8 @@ def name_hold(seen: Observation) -> str:
         return "at work"
     if seen.hold is Hold.COLLECTIVE and seen.call:
         return f"waiting in {seen.call}"
+    if seen.hold is Hold.COMPUTING and seen.holds_gil:
+        return "computing with the GIL held"
     if seen.hold is Hold.FILE and file:
         return "blocked on a pipe" if file.startswith("pipe:") else f"blocked on {file}"
     return _HOLDS[seen.hold] if seen.hold else ""

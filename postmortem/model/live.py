@@ -72,6 +72,8 @@ class Live:
     """When the snapshot began, in seconds since the epoch."""
     quiet_for: float | None = None
     """The seconds by then since any of its logs had grown."""
+    last_call_age: float | None = None
+    """The seconds by then since any rank had issued a collective, by the dumps."""
     advancing: bool = False
     """Whether the job got through collectives while it was looked at."""
     silent_hosts: dict[str, Line] = field(default_factory=dict)

@@ -78,7 +78,9 @@ class Observation:
 def observe(at: Line, samples: Sequence[Sample], *, answered: bool | None = None) -> Observation:
     """`answered`: whether a thread of the process could get the GIL when asked to."""
     threads = [training_thread(sample.threads) for sample in samples if sample.threads] or [Thread(())]
-    thread = next((each for each in reversed(threads) if each.native is not None), threads[-1])
+    # Read without a pause, a stack that is just changing can come out as a torn piece.
+    whole = [each for each in threads if each.is_main] or threads
+    thread = next((each for each in reversed(whole) if each.native is not None), whole[-1])
     usages = [sample.usage for sample in samples if sample.usage]
     growth = _Growth.of(usages) if thread.is_main or not thread.frames else None
     seen = Observation(at, thread.frames, hold_in_frames(thread), thread.active, all(t.holds_gil for t in threads))
@@ -93,7 +95,7 @@ def observe(at: Line, samples: Sequence[Sample], *, answered: bool | None = None
     seen.hold = _frozen(usages) or seen.hold
     if len(samples) > 1 and (growth or len(threads) > 1 or seen.hold is Hold.STOPPED):
         seen.moved = len({place_of(each.frames) for each in threads}) > 1 or bool(growth and growth.shows_work(seen))
-        seen.got_through = seen.moved and any(hold_in_frames(each) is Hold.COLLECTIVE for each in threads)
+        seen.got_through = seen.moved and any(hold_in_frames(each) is Hold.COLLECTIVE for each in whole)
     return seen
 
 

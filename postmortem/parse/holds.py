@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import Enum
+from itertools import takewhile
 
 from postmortem.parse.frames import Frame, own_frame
 from postmortem.parse.stacks import Thread, Usage
@@ -81,13 +82,19 @@ _WCHAN = {
 
 def hold_in_frames(thread: Thread) -> Hold | None:
     """Only the frames inside the user's innermost count: the libraries outside it merely called it."""
-    python = "\n".join(f"{frame.path}:{frame.function}" for frame in inner_frames(thread.frames))
+    inner = takewhile(lambda frame: not _is_a_getter(frame), inner_frames(thread.frames))
+    python = "\n".join(f"{frame.path}:{frame.function}" for frame in inner)
     native = "\n".join(thread.native or ())
     if (wait := _first(_NATIVE_WAITS, native)) is Hold.GIL:
         return wait
     found = _first(_PYTHON_OUTER, python) or wait or _first(_PYTHON_INNER, python) or _first(_NATIVE_HOST, native)
     is_backward = re.search(r":(?:backward|_engine_run_backward)$", python, re.MULTILINE)
     return found or (Hold.BACKWARD if is_backward else _first(_SOURCE, thread.source))
+
+
+def _is_a_getter(frame: Frame) -> bool:
+    """Such as `get_rank`, which waits for nobody."""
+    return frame.path.endswith("distributed_c10d.py") and frame.function.lstrip("_").startswith(("get_", "is_"))
 
 
 def hold_in_kernel(usage: Usage, *, naps: bool) -> Hold | None:

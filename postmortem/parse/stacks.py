@@ -13,6 +13,7 @@ _HELPER = re.compile(
     r"multiprocessing/(?:resource_tracker|forkserver)\.py$|_inductor/compile_worker/|wandb/(?:__main__|sdk/service)"
     r"|torch/distributed/(?:run|launcher/api)\.py$|(?:deepspeed/launcher|accelerate/commands)/"
 )
+_WATCH = ("sitecustomize.py", "_quietly")
 _POLLING = re.compile(
     r"(?:^|/)(?:dataloader|threading|queue|selectors|subprocess|file_baton)\.py$"
     r"|(?:^|/)(?:multiprocess(?:ing)?|filelock|concurrent/futures)/"
@@ -33,6 +34,11 @@ class Thread(NamedTuple):
     @property
     def is_main(self) -> bool:
         return bool(self.frames) and (self.frames[0].function == "<module>" or "runpy" in self.frames[0].path)
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether it is the thread that `watch` adds to a rank."""
+        return bool(self.frames) and (self.frames[0].file_name, self.frames[0].function) == _WATCH
 
     @property
     def places(self) -> tuple[tuple[str, int], ...]:
@@ -86,6 +92,7 @@ def training_thread(threads: Sequence[Thread]) -> Thread:
         has_own, has_torch = bool(own_frame(thread.frames)), any("torch/" in each.path for each in thread.frames)
         return thread.is_main and (has_own or has_torch), has_own, has_torch, len(thread.frames)
 
+    threads = [thread for thread in threads if not thread.is_ours]
     chosen = max(threads, key=importance, default=Thread(()))
     if chosen.frames and chosen.frames[-1].function in ("backward", "_engine_run_backward"):
         for other in threads:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from postmortem.model.attempt import Attempt
 from postmortem.model.observation import Observation
@@ -79,6 +80,14 @@ def stalled_before_stop(attempt: Attempt) -> bool | None:
     return had_stopped(attempt.curve, seconds_between(last.at.time, stopped))
 
 
+def _without_progress(attempt: Attempt) -> float:
+    """The seconds before a snapshot, by the best sign. A log may grow while its job stands still."""
+    live, last = attempt.live, attempt.curve.last
+    stamp = last.at.time if last else None
+    since_step = seconds_between(stamp, datetime.fromtimestamp(live.taken)) if stamp and live.taken else 0
+    return max(live.last_call_age or 0, live.quiet_for or 0, since_step)
+
+
 def doubts_of_sampling(attempt: Attempt, observations: list[Observation]) -> tuple[Doubt, ...]:
     """Whether these processes were stuck, and not merely caught on their way."""
     if any(seen.interrupted for seen in observations) and not stalled_before_stop(attempt):
@@ -87,6 +96,6 @@ def doubts_of_sampling(attempt: Attempt, observations: list[Observation]) -> tup
     counts_stood_still = attempt.live.ras.reports > 1 and attempt.live.ras.disputes
     if any(seen.moved is None for seen in observations) and not counts_stood_still:
         return (*doubts, Doubt(Reason.ONE_SAMPLE))
-    stood = (attempt.live.quiet_for or 0) + max((seen.seconds or 0 for seen in observations), default=0)
+    stood = _without_progress(attempt) + max((seen.seconds or 0 for seen in observations), default=0)
     is_brief = attempt.live.taken and not attempt.timeouts and stood < _PACES * (attempt.curve.pace or 0)
     return (*doubts, Doubt(Reason.WITHIN_A_STEP, "low")) if is_brief else doubts

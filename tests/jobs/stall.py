@@ -15,6 +15,7 @@ from pathlib import Path
 
 import torch
 import torch.distributed as dist
+from torch.nn.parallel import DistributedDataParallel
 from torch.utils.data import DataLoader
 
 FAULTY_STEP, FOR_EVER = 5, 3600
@@ -61,6 +62,7 @@ def train(options):
     rank, size = dist.get_rank(), dist.get_world_size()
     pairs = [dist.new_group([first, first + 1]) for first in range(0, size, 2)] if options.pairs else None
     fault = options.fault if rank in options.ranks else None
+    model = DistributedDataParallel(torch.nn.Linear(4, 1).to(options.device)) if options.ddp else None
     samples = Samples(options.steps, fault == "dataloader")
     for step, batch in enumerate(DataLoader(samples, num_workers=options.fault == "dataloader")):  # stalls: dataloader
         if step == FAULTY_STEP:
@@ -71,6 +73,8 @@ def train(options):
         loss = batch.to(options.device)
         if pairs:
             dist.all_reduce(loss, group=pairs[rank // 2])
+        if model:
+            model(loss).sum().backward()
         dist.all_reduce(loss)
         loss.tolist()
         if rank == 0:
@@ -86,6 +90,7 @@ def main():
     parser.add_argument("--steps", type=int, default=12)
     parser.add_argument("--pause", type=float, default=0.05, help="seconds after each step")
     parser.add_argument("--pairs", action="store_true", help="reduce within pairs of ranks first")
+    parser.add_argument("--ddp", action="store_true", help="train a model, so that ranks wait in its backward pass")
     parser.add_argument("--mark", action="store_true", help="make a file when the faulty step begins")
     parser.add_argument("--library", help="with a function `stall` that sleeps uninterruptibly")
     parser.add_argument("--nccl", action="store_true")

@@ -34,7 +34,7 @@ def test_bundled_grammar_names_only_what_exists(name):
 FAULTY = [
     ('start: "a" -> time_out', "-> time_out: names no event"),
     ('start: "a" -> restart\n | "b"', "an alternative of `start` has no `-> alias`"),
-    ('start: "a" pdi -> worker_stopped\npdi: INT', "-> worker_stopped: rule `pdi` names no field of worker_stopped, which has pid"),
+    ('start: "a" pdi -> worker_stopped\npdi: INT', "-> worker_stopped: rule `pdi` names no field of worker_stopped, which has forced, pid"),
     ('start: "a" pid -> worker_stopped\n | "b" pid -> restart\npid: INT', "-> restart: rule `pid` names no field"),
     ('start: "a" _more* -> restart\n_more: "," pid?\npid: INT', "-> restart: rule `pid` names no field"),
     ('start: "a" at -> restart\nat: INT', "-> restart: rule `at` names no field"),

@@ -54,6 +54,9 @@ SNAPSHOTS = {
     "frozen before sleeping": ([process(0, at(22), **SLEEPS), process(1, at(31), state="T"), process(2, WAITS)], ("rank-stuck", [1], "high")),
     "its collective is over, but another thread has the GIL": ([process(0, WAITS), process(1, WAITS, others=[thread(["match (monitor.py:9)", "run (threading.py:982)"], owns_gil=True)], answered=False)], ("rank-stuck", [1], "high")),
     "held in a hook of the backward pass": ([process(0, BACKWARD), process(1, BACKWARD, others=[thread(["wait (threading.py:327)", "hook (model.py:8)"])])], ("rank-stuck", [1], "high")),
+    "the thread of watch is not autograd's": ([process(0, BACKWARD, others=[thread(["accept (socket.py:294)", "_quietly (/opt/hook/sitecustomize.py:55)"])]), process(1, LOADS)], ("rank-stuck", [1], "high")),
+    "asking for its rank is no collective": ([process(0, WAITS), process(1, at(30, "get_rank (torch/distributed/distributed_c10d.py:2300)"), later=at(31), **SPINS)], ("rank-still-working", [1], "medium")),
+    "a torn stack shows only that it moved": ([process(0, WAITS), process(1, at(30), later=WAITS[:1], **SPINS)], ("rank-still-working", [1], "medium")),
     "other call in the only group": ([process(n, WAITS if n else BARRIER, groups=1) for n in range(3)], ("mismatched-collective", [0], "high")),
 }
 # fmt: on
@@ -138,11 +141,20 @@ def test_idle_gpu_among_busy_ones_is_pointed_out():
     ("stamps", "written", "expected"),
     [
         ((700, 701, 702), -60, ("rank-stuck", [1], "high")),
+        ((540, 620, 700), -1, ("rank-stuck", [1], "low")),
+        ((340, 420, 500), -1, ("rank-stuck", [1], "high")),
         ((600, 680, 760), -20, ("rank-stuck", [1], "low")),
         ((898, 899, 900), 120, ("no-failure-shown", [], "medium")),
         ((3500, 3501, 3502), 120, ("rank-stuck", [1], "high")),
     ],
-    ids=["long-before", "within-a-step", "trained-on", "other-zone"],
+    ids=[
+        "long-before",
+        "other-lines-within-a-step",
+        "other-lines-long-after",
+        "within-a-step",
+        "trained-on",
+        "other-zone",
+    ],
 )
 def test_snapshot_is_set_against_the_steps(stamps, written, expected, tmp_path):
     write(tmp_path, {"job.log": steps(*stamps), "snapshot-a.json": snapshot(process(0, WAITS), process(1, LOADS))})

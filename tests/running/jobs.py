@@ -18,7 +18,7 @@ SCRIPT = Path(__file__).parents[1] / "jobs/stall.py"
 POSTMORTEM = [sys.executable, "-m", "postmortem"]
 STALLS = {
     "sleep": (3, ["sleep"], 1, "is sleeping"),
-    "read": (3, ["read"], 1, "is blocked on a pipe"),
+    "read": (3, ["read", "--ddp"], 1, "is blocked on a pipe"),
     "dataloader": (3, ["dataloader"], 1, "is waiting for its DataLoader"),
     "gil": (3, ["gil"], 1, "is holding the GIL"),
     "stop": (3, ["stop"], 1, "is stopped by a signal"),
@@ -40,6 +40,7 @@ def assert_names_the_stall(report, name):
     assert (verdict["culprit_ranks"], verdict["confidence"]) == ([rank], "high"), verdict
     assert verdict["site"].startswith(site_of(arguments[0]))
     assert words in verdict["summary"]
+    assert "sitecustomize" not in str(report)
 
 
 def torchrun(size, *arguments, python=sys.executable):

@@ -48,7 +48,8 @@ def read(events: Events, roster: Roster, attempt: Attempt, modified: float | Non
     if nodes:
         live.taken = min(node.taken for node in nodes)
         live.quiet_for = live.taken - modified if modified and modified < live.taken else None
-    live.advancing |= any(seen.got_through for seen in attempt.observations) or _issued_since(events, attempt, nodes)
+        live.last_call_age = _last_call_age(events, attempt)
+    live.advancing |= any(seen.got_through for seen in attempt.observations) or (live.last_call_age or 0) < 0
     for seen in () if live.advancing else attempt.observations:
         if seen.rank is not None:
             roster.rank(seen.rank).seen = seen
@@ -58,13 +59,15 @@ def _spelt_out(node: Snapshot, words: str) -> Line:
     return replace(node.at, quote=words, text=words)
 
 
-def _issued_since(events: Events, attempt: Attempt, nodes: list[Snapshot]) -> bool:
-    """Dumps are taken last. Each is set against the clock of its own node."""
-    began = {node.at.file: node.taken for node in nodes}
+def _last_call_age(events: Events, attempt: Attempt) -> float | None:
+    """Negative for a call during the snapshot, whose dumps come last. Each is set against its own node's clock."""
+    began = {node.at.file: node.taken for node in events.of(Snapshot)}
     files = {seen.rank: seen.at.file for seen in attempt.observations}
-    return not attempt.timeouts and any(
-        operation.created_ns / 1e9 > began[file]
-        for dump in events.of(FlightRecorderDump)
+    ages = (
+        began[file] - operation.created_ns / 1e9
+        for dump in (() if attempt.timeouts else events.of(FlightRecorderDump))
         if (file := files.get(dump.at.writer.rank)) in began
         for operation in dump.operations[-1:]
+        if operation.created_ns
     )
+    return min(ages, default=None)

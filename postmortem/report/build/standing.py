@@ -99,7 +99,9 @@ def _how_long(seen: Observation, attempt: Attempt, *, everyone: bool = False) ->
         span = f"{seen.samples} samples" + (f" over {name_duration(seen.seconds)}" if seen.seconds else "")
         who = "No process" if everyone else name_processes([seen]).capitalize()
         yield f"{who} {'moved' if everyone else 'got on' if seen.moved else 'stayed at that line'} in {span}."
-    if (quiet := attempt.live.quiet_for or 0) >= 1:
+    if age := attempt.live.last_call_age:
+        yield f"When the snapshot began, the newest collective in the dumps was {name_duration(age)} old."
+    elif (quiet := attempt.live.quiet_for or 0) >= 1:
         yield f"When the snapshot began, the job's log had not grown for {name_duration(quiet)}."
 
 
