@@ -43,6 +43,9 @@ class Folder:
                 starts = {str(log): start for log, start in logs.items()}
                 pipeline.extract(logs, slice(None), path, (), this_host(), "", starts)
 
+    def own_files(self) -> Files:
+        return {path.name: path.read_bytes() for path in self._own if path.exists()}
+
     def decide(self) -> Decision:
         loaded = pipeline.load([self.path], pipeline.Options())
         return loaded.decided[loaded.choose(None)][-1]

@@ -87,26 +87,35 @@ class Monitor:
 
     def _tick(self) -> None:
         is_due = self._quiet - self._looked_at >= max(self._pace.patience, min(self._looked_at / 2, _LONGEST_GAP))
-        # Once the ranks of a reported job begin to die, a further look would only replace the better evidence.
-        if self._was_killed or self._has_gone_on() or not is_due or (self._reported and self._progress.lost_a_rank):
+        if self._was_killed:
             return
+        if self._has_gone_on():
+            self._note_progress()
+        # Once the ranks of a reported job begin to die, a further look would only replace the better evidence.
+        elif is_due and not (self._reported and self._progress.lost_a_rank):
+            self._examine()
+
+    def _examine(self) -> None:
         self._looked_at = self._quiet
+        behind_the_report = self._reporter.folder.own_files() if self._reported else {}
         decision = self._look()
         self._count_time()
-        if self._has_gone_on() or decision is None:
-            return
-        self._seen = stall_in(decision)
-        if self._seen:
-            self._act_on(self._seen)
-        elif self._reported and is_at_work(decision):
+        has_gone_on = self._has_gone_on()
+        if decision and not has_gone_on:
+            self._seen = stall_in(decision)
+            if self._seen:
+                self._act_on(self._seen)
+                return
+            has_gone_on = bool(self._reported) and is_at_work(decision)
+        if behind_the_report:
+            self._reporter.replace(behind_the_report)
+        if has_gone_on:
             self._note_progress()
 
     def _has_gone_on(self) -> bool:
         """After a report, output is no proof: a job that is being ended prints, too."""
         sign = self._progress.sign()
-        if has_gone_on := sign is Sign.COLLECTIVES or (sign is Sign.OUTPUT and not self._reported):
-            self._note_progress()
-        return has_gone_on
+        return sign is Sign.COLLECTIVES or (sign is Sign.OUTPUT and not self._reported)
 
     def _note_progress(self) -> None:
         if self._reported:

@@ -30,10 +30,13 @@ class Reporter:
         name = os.environ.get("SLURM_JOB_ID") or f"{datetime.now():%Y%m%d-%H%M%S}"
         self.folder = Folder((output or Path(f"postmortem-{name}")).absolute(), f"{this_host()}-{job.pid}")
 
-    def judge(self, files: Files) -> Decision:
-        """A new snapshot, in place of the last. The logs are left out, since they may be large and all may be well."""
+    def replace(self, files: Files) -> None:
         self.folder.discard()
         self._write(files)
+
+    def judge(self, files: Files) -> Decision:
+        """A new snapshot, in place of the last. The logs are left out, since they may be large and all may be well."""
+        self.replace(files)
         deadline = time.monotonic() + _FOR_OTHER_NODES
         while True:
             decision = self.folder.decide()

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from tests.cluster import wait_for
 
 SCRIPT = Path(__file__).parents[1] / "jobs/stall.py"
 POSTMORTEM = [sys.executable, "-m", "postmortem"]
+PY_SPY = Path(sysconfig.get_path("scripts"), "py-spy")
 STALLS = {
     "sleep": (3, ["sleep"], 1, "is sleeping"),
     "read": (3, ["read", "--ddp"], 1, "is blocked on a pipe"),

@@ -7,6 +7,7 @@ import pytest
 from postmortem import analyze
 from tests.cluster import wait_for
 from tests.running.jobs import (
+    PY_SPY,
     STALLS,
     assert_names_the_stall,
     at_once,
@@ -37,6 +38,11 @@ def without_a_folder(folder):
     )
 
 
+def woken_by_the_second_look(folder):
+    wakes = with_program(folder, "py-spy", f'[ -e out/report.json ] && kill -CONT $5; exec {PY_SPY} "$@"')
+    return run_to_its_end(folder, watched(torchrun(2, "stop", "--steps", "300"), "--stall", "4"), wakes)
+
+
 def cancelled_after_its_report(folder):
     with running(folder, watched(torchrun(2, "gil"), "--stall", "4")) as job:
         wait_for(lambda: "left running" in job.said)
@@ -58,6 +64,7 @@ WORKS = {name: partial(watch, size, arguments, KILL) for name, (size, arguments,
     "all-sleep": partial(watch, 2, ["sleep", "--ranks", "0", "1", "--seconds", "25"], KILL),
     "one-computes": partial(watch, 2, ["compute", "--seconds", "35"], KILL),
     "recovers": partial(watch, 2, ["sleep", "--seconds", "25"], ["--stall", "4"]),
+    "recovers-in-a-look": woken_by_the_second_look,
     "no-folder": without_a_folder,
     "cancelled": cancelled_after_its_report,
     "raises": after_another_job,
@@ -86,7 +93,7 @@ def test_quiet_phase_of_all_ranks_is_left_alone(jobs, name):
     assert not (job.folder / "out").exists()
 
 
-@pytest.mark.parametrize("name", ["one-computes", "recovers"])
+@pytest.mark.parametrize("name", ["one-computes", "recovers", "recovers-in-a-look"])
 def test_job_that_goes_on_is_reported_as_recovered(jobs, name):
     job = jobs[name].result()
     assert job.process.returncode == 0
