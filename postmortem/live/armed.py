@@ -47,8 +47,8 @@ def armed_beside(process: Process) -> list[Armed]:
 def armed_in(process: Process) -> Armed | None:
     if hook.NAME not in list(process.threads.values())[1:]:
         return None
-    own = {process.link(f"fd/{descriptor}") for descriptor in process.listing("fd")}
-    return next((armed for armed in armed_beside(process) if f"socket:[{armed.inode}]" in own), None)
+    own = process.sockets()
+    return next((armed for armed in armed_beside(process) if armed.inode in own), None)
 
 
 def ask(armed: Armed, question: str, seconds: float) -> tuple[int, bytes]:

@@ -73,6 +73,8 @@ def gather(jobs: list[list[RankProcess]], label: str, *, asks_ras: bool = True) 
         node.processes += _described(rank, target, sampled, state)
         if not target.threads and (trouble := target.trouble):
             node.gaps.append(Gap("The stack", trouble.reason, trouble.remedy, rank.rank))
+        elif trouble := target.native_trouble:
+            node.gaps.append(Gap("The native part of the stack", trouble.reason, trouble.remedy, rank.rank))
     return files | {f"snapshot-{label}.json": node.model_dump_json(exclude_none=True).encode()}
 
 
@@ -85,8 +87,7 @@ def _taken(pending: Pending[T] | None, what: str, node: NodeSnapshot, rank: int 
 
 def _start_ras(ranks: Sequence[RankProcess]) -> Pending[list[bytes]] | None:
     address = ras.address_for(ranks)
-    pids = {int(pid) for rank in ranks for pid in rank.process.fields("status").get("NSpid", "").split()}
-    return address and Pending(partial(ras.reports, address, pids | {rank.process.pid for rank in ranks}), ras.SECONDS)
+    return address and Pending(partial(ras.reports, address, [rank.process for rank in ranks]), ras.SECONDS)
 
 
 def _kernel_lines(job: str | None, started: float) -> str:

@@ -61,6 +61,11 @@ class Process:
         users = self.fields("status").get("Uid")
         return int(users.split()[0]) if users else None
 
+    @property
+    def pids(self) -> set[int]:
+        """In a container it knows itself by another."""
+        return {self.pid, *map(int, self.fields("status").get("NSpid", "").split())}
+
     @cached_property
     def started(self) -> float:
         """In seconds since the epoch."""
@@ -79,6 +84,11 @@ class Process:
     def threads(self) -> dict[int, str]:
         """Their names, by id."""
         return {int(tid): self.read(f"task/{tid}/comm").strip() for tid in self.listing("task")}
+
+    def sockets(self) -> set[str]:
+        """Their inodes."""
+        links = (self.link(f"fd/{descriptor}") for descriptor in self.listing("fd"))
+        return {link[len("socket:[") : -1] for link in links if link.startswith("socket:[")}
 
     def output_files(self) -> list[Path]:
         """Its stdout and stderr, where they are files."""

@@ -42,6 +42,8 @@ class Target:
     """Why py-spy cannot be used on it."""
     trouble: Unavailable | None = None
     """Why it has no stack."""
+    native_trouble: Unavailable | None = None
+    """Why it has no native frames, if its Python frames left a need for them."""
 
     @property
     def threads(self) -> list[Thread]:
@@ -157,7 +159,9 @@ def _add_native_frames(targets: list[Target]) -> None:
             chosen.setdefault((target.threads[-1].places, usage.state, usage.wchan), target)
     started = [(each, _start_native(each.process)) for each in chosen.values()]
     for target, pending in started:
-        if not isinstance(threads := pending.result(), Unavailable):
+        if isinstance(threads := pending.result(), Unavailable):
+            target.native_trouble = threads
+        else:
             target.samples[-1].threads = threads
 
 

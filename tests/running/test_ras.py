@@ -1,5 +1,6 @@
 """The client and the readers of NCCL's RAS, against a stand-in server."""
 
+import os
 import sys
 
 import pytest
@@ -11,7 +12,8 @@ from postmortem.live.proc import Process, Tree
 from tests.running.jobs import running
 from tests.running.ras_server import Communicator, State, serving
 
-PIDS = list(range(7100, 7108))
+PIDS = [os.getpid(), *range(7101, 7108)]
+"""The stand-in answers in this process, which is rank 0."""
 TEXT, BROKEN_JSON, JSON = (2, 26, 2), (2, 28, 9), (2, 30, 7)
 each_version = pytest.mark.parametrize("version", [TEXT, BROKEN_JSON, JSON], ids=str)
 
@@ -24,9 +26,9 @@ def world(launches, others=40):
 def verdict_of(tmp_path, monkeypatch):
     monkeypatch.setattr(ras, "_APART", 0)
 
-    def verdict_of(*states):
+    def verdict_of(*states, rank=PIDS[0]):
         with serving(*states) as port:
-            for number, report in enumerate(ras.reports(("127.0.0.1", port), {PIDS[0]})):
+            for number, report in enumerate(ras.reports(("127.0.0.1", port), [Process(rank)])):
                 (tmp_path / f"ras-{number}").write_bytes(report)
         return analyze(tmp_path).verdict
 
@@ -71,6 +73,13 @@ def test_frozen_process_and_another_job_are_passed_over(verdict_of):
     assert verdict_of(None, other, State(PIDS, [world({4: 39})])).culprit_ranks == [4]
     with pytest.raises(Unavailable, match="another job"):
         verdict_of(other)
+
+
+def test_text_from_a_process_that_is_no_rank_is_another_jobs(verdict_of):
+    state = State(PIDS, [world({4: 39})], version=TEXT)
+    assert verdict_of(state).culprit_ranks == [4]
+    with pytest.raises(Unavailable, match="another job"):
+        verdict_of(state, rank=os.getppid())
 
 
 def test_counts_overrule_stacks_that_look_alike(tmp_path):

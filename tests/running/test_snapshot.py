@@ -6,10 +6,11 @@ from functools import partial
 import pytest
 
 from postmortem import analyze
-from tests.running.jobs import STALLS, assert_names_the_stall, at_once, running, site_of, torchrun, with_program
+from tests.running.jobs import PY_SPY, STALLS, assert_names_the_stall, at_once, running, site_of, torchrun, with_program
 
 SECRET = {"HF_TOKEN": "a-secret-of-the-job"}
 NO_PTRACE = "echo 'Permission Denied: Try running again with elevated permissions' >&2; exit 1"
+NO_NATIVE = f'[ $3 = --native ] && echo "Failed to merge native and python frames" >&2 && exit 1; exec {PY_SPY} "$@"'
 UNINTERRUPTIBLE = "#include <unistd.h>\nvoid stall(void) { if (!vfork()) { sleep(60); _exit(0); } }"
 
 
@@ -32,6 +33,7 @@ WORKS = {name: partial(snapshot_of, size, arguments) for name, (size, arguments,
     "uninterruptible": uninterruptible,
     "slow": partial(snapshot_of, 2, ["compute"]),
     "healthy": partial(snapshot_of, 2, ["none", "--steps", "9999"]),
+    "no-native": partial(snapshot_of, 2, ["sleep"], programs=[("py-spy", NO_NATIVE)]),
     "refused": partial(snapshot_of, 3, ["stop"], programs=[("py-spy", NO_PTRACE), ("nvidia-smi", "exec sleep 60")]),
 }
 
@@ -80,6 +82,15 @@ def test_what_could_not_be_had_is_listed_and_costs_nothing_else(jobs, name):
     assert "did not answer" in gaps["The state of the GPUs"]["reason"]
     assert "py-spy may not attach" in job.printed
     assert (job.report["verdict"]["culprit_ranks"], job.report["verdict"]["confidence"]) == ([1], "medium")
+
+
+@pytest.mark.parametrize("name", ["no-native"])
+def test_native_frames_that_could_not_be_had_are_listed(jobs, name):
+    report = jobs[name].result().report
+    [gap] = (gap for gap in report["gaps"] if "native part" in gap["what"])
+    assert gap["ranks"] == [1]
+    assert "Failed to merge" in gap["reason"]
+    assert_names_the_stall(report, "sleep")
 
 
 @pytest.mark.parametrize(
