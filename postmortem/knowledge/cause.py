@@ -27,6 +27,7 @@ SOMETIMES_KNOWN = {
     "ranks",
     "hosts",
     "gpu",
+    "pid",
     "site",
     "exception",
     "step",

@@ -83,7 +83,6 @@ _OWN: dict[type[Finding], dict[str, Field]] = {
     | {
         "hold": lambda found, _: found.suspects[0].hold and found.suspects[0].hold.value,
         "process": lambda found, _: None if found.ranks else name_processes(found.suspects),
-        "pid": lambda found, _: found.suspects[0].pid,
         "standing": _name_suspects_place,
         "waiting": _name_waiters,
     },

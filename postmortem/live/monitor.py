@@ -91,8 +91,7 @@ class Monitor:
             return
         if self._has_gone_on():
             self._note_progress()
-        # Once the ranks of a reported job begin to die, a further look would only replace the better evidence.
-        elif is_due and not (self._reported and self._progress.lost_a_rank):
+        elif is_due and not self._is_ending():
             self._examine()
 
     def _examine(self) -> None:
@@ -101,7 +100,7 @@ class Monitor:
         decision = self._look()
         self._count_time()
         has_gone_on = self._has_gone_on()
-        if decision and not has_gone_on:
+        if decision and not has_gone_on and not self._is_ending():
             self._seen = stall_in(decision)
             if self._seen:
                 self._act_on(self._seen)
@@ -116,6 +115,10 @@ class Monitor:
         """After a report, output is no proof: a job that is being ended prints, too."""
         sign = self._progress.sign()
         return sign is Sign.COLLECTIVES or (sign is Sign.OUTPUT and not self._reported)
+
+    def _is_ending(self) -> bool:
+        """Once the ranks of a reported job begin to exit, a further look would only replace the better evidence."""
+        return bool(self._reported) and self._progress.lost_a_rank
 
     def _note_progress(self) -> None:
         if self._reported:

@@ -248,7 +248,7 @@ def test_log_that_just_stops_is_not_called_finished():
     found = verdict("step 1 loss 2.3", "step 2 loss 2.2")
     assert (found.category, found.cause) == ("none", "no-failure-shown")
     assert "step 2" in found.summary
-    assert "py-spy" in found.steps[0]
+    assert "postmortem snapshot" in found.steps[0]
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,12 @@ def test_rank_without_a_process_is_named():
     assert report.verdict.summary.startswith("Rank 1 (gpu01) is gone, while")
 
 
+def test_step_gives_the_pid_of_a_stopped_rank_whatever_the_finding():
+    for others in ("S", "T"):
+        report = analyze_text(snapshot(process(0, at(31), state="T"), process(1, WAITS, state=others)))
+        assert any("`kill -CONT 7100`" in step for step in report.verdict.steps)
+
+
 def test_ranks_that_left_before_the_one_that_saves_are_no_hang():
     assert analyze_text(snapshot(process(0, at(80), **SLEEPS), world_size=3, gone=[1, 2])).verdict.category == "none"
 

@@ -38,9 +38,9 @@ def without_a_folder(folder):
     )
 
 
-def woken_by_the_second_look(folder):
+def woken_by_the_second_look(steps, folder):
     wakes = with_program(folder, "py-spy", f'[ -e out/report.json ] && kill -CONT $5; exec {PY_SPY} "$@"')
-    return run_to_its_end(folder, watched(torchrun(2, "stop", "--steps", "300"), "--stall", "4"), wakes)
+    return run_to_its_end(folder, watched(torchrun(2, "stop", "--steps", steps), "--stall", "4"), wakes)
 
 
 def cancelled_after_its_report(folder):
@@ -64,7 +64,8 @@ WORKS = {name: partial(watch, size, arguments, KILL) for name, (size, arguments,
     "all-sleep": partial(watch, 2, ["sleep", "--ranks", "0", "1", "--seconds", "25"], KILL),
     "one-computes": partial(watch, 2, ["compute", "--seconds", "35"], KILL),
     "recovers": partial(watch, 2, ["sleep", "--seconds", "25"], ["--stall", "4"]),
-    "recovers-in-a-look": woken_by_the_second_look,
+    "recovers-in-a-look": partial(woken_by_the_second_look, 300),
+    "ends-in-a-look": partial(woken_by_the_second_look, 6),
     "no-folder": without_a_folder,
     "cancelled": cancelled_after_its_report,
     "raises": after_another_job,
@@ -93,7 +94,7 @@ def test_quiet_phase_of_all_ranks_is_left_alone(jobs, name):
     assert not (job.folder / "out").exists()
 
 
-@pytest.mark.parametrize("name", ["one-computes", "recovers", "recovers-in-a-look"])
+@pytest.mark.parametrize("name", ["one-computes", "recovers", "recovers-in-a-look", "ends-in-a-look"])
 def test_job_that_goes_on_is_reported_as_recovered(jobs, name):
     job = jobs[name].result()
     assert job.process.returncode == 0

@@ -38,6 +38,8 @@ def _failure(decision: Decision, show: str) -> Verdict:
     values = verdict_values(decision) | {"show": show + "".join(f" --rank {rank}" for rank in blame.ranks[:1])}
     if seen.activity and seen.last_words:
         values["after"] = words_of(seen.last_words)
+    if seen.observed and seen.observed.pid:
+        values.setdefault("pid", str(seen.observed.pid))
     site = next((str(match.finding.site) for match in winner.matches[:20] if match.finding.site), None)
     has_victims = Tier.FATAL_FAULT <= winner.tier < Tier.WAITING
     victims = _victims(blame.ranks, attempt, named="{who}" in cause.summary) if has_victims else ""
