@@ -30,7 +30,12 @@ export STANDIN_NCCL_VERSION={nccl}
 exec "$here/venv/bin/python" "$@"
 """
 # Besides the check, this compiles the modules once, which every rank of the first job would else do at the same time.
-FIRST_RUN = "import torch, torch._dynamo, torch.distributed.run; assert torch.cuda.device_count() == 8"
+FIRST_RUN = """
+import sys
+sys.dont_write_bytecode = False
+import torch, torch._dynamo, torch.distributed.run
+assert torch.cuda.device_count() == 8
+"""
 
 
 def why_no_lab() -> str | None:

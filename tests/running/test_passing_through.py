@@ -92,6 +92,19 @@ def test_jobs_own_sitecustomize_and_path_stay(tmp_path):
     assert watch(*command, env=environment).stdout == subprocess.check_output(command, env=environment)
 
 
+def test_dump_imports_nothing_into_the_job():
+    script = """
+import os, sys, torch, torch.distributed as dist
+from postmortem.live.armed import armed_beside, ask
+from postmortem.live.proc import Process
+dist.init_process_group("gloo", store=dist.HashStore(), rank=0, world_size=1)
+dist.all_reduce(torch.ones(1))
+armed = next(each for each in armed_beside(Process(os.getpid())) if each.token == os.environ["POSTMORTEM_WATCH"])
+print(b"<module>" in ask(armed, "dump", 60)[1], "torch._inductor" in sys.modules, torch._inductor.__name__)
+"""
+    assert watch(sys.executable, "-c", script).stdout == b"True False torch._inductor\n"
+
+
 def test_hook_is_written_for_python_3_8():
     assert ast.parse(Path(sitecustomize.__file__).read_text(), feature_version=(3, 8)).body
 

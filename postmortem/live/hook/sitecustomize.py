@@ -130,9 +130,28 @@ def _collectives_issued() -> bytes:
 
 def _flight_recorder() -> bytes:
     """NCCL and Gloo have a recorder each."""
-    native = sys.modules["torch"]._C._distributed_c10d
-    dumps = (_quietly(getattr(native, name, None)) for name in ("_dump_nccl_trace", "_dump_fr_trace"))
+    torch: Any = sys.modules["torch"]
+    dumpers = (getattr(torch._C._distributed_c10d, name, None) for name in ("_dump_nccl_trace", "_dump_fr_trace"))
+    dumps = (_quietly(_without_lazy_imports, torch, dumper) for dumper in dumpers)
     return next((dump for dump in dumps if dump and b"profiling_name" in dump), b"")
+
+
+def _without_lazy_imports(torch: Any, action: Any) -> Any:
+    """A dump looks for `torch._inductor`. That would import the compiler into the job, and take seconds."""
+    from _thread import get_ident
+
+    lazily, own = torch.__getattr__, get_ident()
+
+    def for_other_threads(name: str) -> Any:
+        if get_ident() == own:
+            raise AttributeError(name)
+        return lazily(name)
+
+    torch.__getattr__ = for_other_threads
+    try:
+        return action()
+    finally:
+        torch.__getattr__ = lazily
 
 
 def _run_the_hidden_one() -> None:
