@@ -31,10 +31,10 @@ def thread(frames, **fields):
     return {"frames": [{"name": part[1], "filename": part[2], "line": int(part[3] or 0)} for part in parts], **fields}
 
 
-def process(rank, frames, *, later=None, others=(), state="S", wchan="futex_wait", grows=None, **fields):
+def process(rank, frames, *, later=None, others=(), state="S", wchan="futex_wait", grows=None, gil=None, **fields):
     """Two samples, 3 s apart. `later` are the frames of the second, and `grows` has its counters."""
     usage = {"state": state, "wchan": wchan}
-    first = {"usage": {"time": TAKEN, **usage}, "threads": [thread(frames), *others] if frames else []}
+    first = {"usage": {"time": TAKEN, **usage}, "threads": [thread(frames, owns_gil=gil), *others] if frames else []}
     second = {"usage": {"time": TAKEN + 3, **usage, **(grows or {})}, "threads": later and [thread(later)]}
     return {"pid": 7100 + rank, "rank": rank, "samples": [first, second], **fields}
 

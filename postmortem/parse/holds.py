@@ -71,6 +71,8 @@ _NATIVE_HOST = {
     Hold.FILE: r"^_*(?:libc_)?(?:p?read|p?write|open|fsync|stat|_Py_read|_Py_write)(?:64)?\b",
     Hold.COMPUTING: r"\((?:libtorch_cpu|libmkl|lib\w*blas|libgomp)",
 }
+_CLOCK_POLL = r"\A0x\w+ \(\?\)\nclock_gettime "
+"""CUDA waits by polling the clock, without the GIL. From there py-spy may fail to unwind to the driver's frames."""
 _SOURCE = {Hold.GPU: r"\.(?:item|tolist|cpu)\(\)|synchronize\(", Hold.SLEEP: r"\bsleep\("}
 _WCHAN = {
     Hold.FILE: r"pipe_|fifo_open|wait_for_partner|tty_read|nfs|rpc_wait|fuse_|request_wait_answer|io_schedule",
@@ -87,6 +89,8 @@ def hold_in_frames(thread: Thread) -> Hold | None:
     native = "\n".join(thread.native or ())
     if (wait := _first(_NATIVE_WAITS, native)) is Hold.GIL:
         return wait
+    if thread.holds_gil is False and re.search(_CLOCK_POLL, native):
+        wait = Hold.GPU
     found = _first(_PYTHON_OUTER, python) or wait or _first(_PYTHON_INNER, python) or _first(_NATIVE_HOST, native)
     is_backward = re.search(r":(?:backward|_engine_run_backward)$", python, re.MULTILINE)
     return found or (Hold.BACKWARD if is_backward else _first(_SOURCE, thread.source))

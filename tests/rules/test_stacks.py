@@ -12,6 +12,7 @@ from tests.stacks import LOADS, SYNCHRONISES, TAKEN, WAITS, at, process, py_spy,
 
 SPINS = {"state": "R", "wchan": "", "grows": {"cpu": 3}}
 SLEEPS = {"wchan": "hrtimer_nanosleep"}
+POLLS_THE_CLOCK = ["0x7f89c8e2fc13 ([vdso])", "clock_gettime (libc.so.6)", "0x55ed516bb548 (?)"]
 BARRIER = at(60, "barrier (torch/distributed/distributed_c10d.py:4100)")
 BACKWARD = at(50, "_engine_run_backward (torch/autograd/graph.py:979)")
 
@@ -40,6 +41,8 @@ DUMPS = {
 }
 SNAPSHOTS = {
     "spinners wait, and the idle one is guilty": ([process(0, at(55, *SYNCHRONISES), **SPINS), process(1, at(55), **SPINS), process(2, at(31), **SLEEPS)], ("rank-stuck", [2], "high")),
+    "native frames end at the clock that CUDA polls": ([process(0, at(55, *POLLS_THE_CLOCK), **SPINS, gil=False), process(1, at(31), **SLEEPS)], ("rank-stuck", [1], "high")),
+    "Python polls the clock with the GIL": ([process(0, WAITS), process(1, at(31, *POLLS_THE_CLOCK), **SPINS, gil=True)], ("rank-still-working", [1], "high")),
     "naps of a blocking wait are no sleep": ([process(0, WAITS), process(1, at(55), **SLEEPS, grows={"wakeups": 300}), process(2, LOADS)], ("rank-stuck", [2], "high")),
     "slow, by its lines": ([process(0, WAITS), process(1, at(30), later=at(31), **SPINS)], ("rank-still-working", [1], "medium")),
     "slow, within a trainer's own loop": ([process(0, WAITS), process(1, at(9, "evaluate (transformers/trainer.py:4100)"), later=[*LOADS[:2], *at(9, "evaluate (transformers/trainer.py:4090)")])], ("rank-still-working", [1], "medium")),
