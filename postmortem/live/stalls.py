@@ -25,7 +25,7 @@ LIKELY = Stall(1, 5)
 SPINNING = Stall(1, 30)
 """A rank computes in Python at one line while others wait."""
 POSSIBLE = Stall(2, 30)
-"""All stand still, and nobody is seen to be the cause."""
+"""All stand still, and nobody is seen to be the cause, or there is only a lead."""
 IDLE = Stall(6, 30)
 """All wait for something on their hosts that may well end by itself."""
 SLOW = Stall(3, math.inf)
@@ -37,8 +37,11 @@ def stall_in(decision: Decision) -> Stall | None:
     finding = next((each for each in decision.findings if each.tier == Tier.WAITING), None)
     if isinstance(finding, StandingStill):
         return _of_all(finding, is_recorded=bool(decision.attempt.waiters))
-    if finding is None or finding.confidence == "low":
+    if finding is None:
         return None
+    if finding.confidence == "low":
+        is_only_unexplained = all(doubt.reason is not Reason.WITHIN_A_STEP for doubt in finding.doubts)
+        return POSSIBLE if isinstance(finding, HeldUp) and finding.missed and is_only_unexplained else None
     if isinstance(finding, HeldUp):
         seen = finding.suspects[0]
         if finding.working:

@@ -48,6 +48,7 @@ class Observation:
     rank_guessed: bool = False
     pid: int | None = None
     groups: int | None = None
+    """How many process groups it has, if all are Gloo's."""
     gpu_utilization: int | None = None
     workers: Sequence["Observation"] = ()
     """Those of its DataLoader."""
@@ -75,7 +76,9 @@ class Observation:
         return self.hold is Hold.QUEUE and not any(frame.function == "fetch" for frame in self.frames)
 
 
-def observe(at: Line, samples: Sequence[Sample], *, answered: bool | None = None) -> Observation:
+def observe(
+    at: Line, samples: Sequence[Sample], *, answered: bool | None = None, groups: int | None = None
+) -> Observation:
     """`answered`: whether a thread of the process could get the GIL when asked to."""
     threads = [training_thread(sample.threads) for sample in samples if sample.threads] or [Thread(())]
     # Read without a pause, a stack that is just changing can come out as a torn piece.
@@ -84,7 +87,7 @@ def observe(at: Line, samples: Sequence[Sample], *, answered: bool | None = None
     usages = [sample.usage for sample in samples if sample.usage]
     growth = _Growth.of(usages) if thread.is_main or not thread.frames else None
     seen = Observation(at, thread.frames, hold_in_frames(thread), thread.active, all(t.holds_gil for t in threads))
-    seen.samples = len(samples)
+    seen.samples, seen.groups = len(samples), groups
     if usages:
         seen.usage, seen.seconds = usages[-1], usages[-1].time - usages[0].time
     if growth:
@@ -133,8 +136,9 @@ def _refine_hold(seen: Observation, thread: Thread, growth: _Growth | None, *, a
         seen.hold = None
     if seen.hold is None and growth and not seen.active:
         seen.hold = hold_in_kernel(growth.last, naps=growth.wakeups > _FEW_WAKEUPS)
-    # Without its native frames, a thread that spins with the GIL may be in the launch of a kernel.
-    is_on_host = seen.hold not in WAITS and (seen.hold is not None or thread.native is not None)
+    # Under NCCL, a thread that spins and never lets go of the GIL may be in the launch of a kernel.
+    may_launch = seen.hold is None and thread.native is None and not seen.groups and not answered
+    is_on_host = seen.hold not in WAITS and not may_launch
     if seen.holds_gil and is_on_host and (answered is False or seen.active is False):
         seen.hold = Hold.GIL
     elif seen.holds_gil and is_on_host and seen.hold is None:

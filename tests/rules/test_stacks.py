@@ -6,6 +6,8 @@ import os
 import pytest
 
 from postmortem import analyze, analyze_text
+from postmortem.live.folder import Folder
+from postmortem.live.stalls import POSSIBLE, stall_in
 from postmortem.report.render.markdown import to_markdown
 from tests.nccl_job import traceback, write
 from tests.stacks import LOADS, SYNCHRONISES, TAKEN, WAITS, at, process, py_spy, snapshot, thread
@@ -43,6 +45,8 @@ SNAPSHOTS = {
     "spinners wait, and the idle one is guilty": ([process(0, at(55, *SYNCHRONISES), **SPINS), process(1, at(55), **SPINS), process(2, at(31), **SLEEPS)], ("rank-stuck", [2], "high")),
     "native frames end at the clock that CUDA polls": ([process(0, at(55, *POLLS_THE_CLOCK), **SPINS, gil=False), process(1, at(31), **SLEEPS)], ("rank-stuck", [1], "high")),
     "Python polls the clock with the GIL": ([process(0, WAITS), process(1, at(31, *POLLS_THE_CLOCK), **SPINS, gil=True)], ("rank-still-working", [1], "high")),
+    "it lets go of the GIL when asked, so it runs Python": ([process(0, WAITS), process(1, at(31), **SPINS, gil=True, answered=True)], ("rank-still-working", [1], "high")),
+    "it keeps the GIL, and has no NCCL": ([process(0, WAITS), process(1, at(31), **SPINS, gil=True, answered=False, groups=1)], ("rank-stuck", [1], "high")),
     "naps of a blocking wait are no sleep": ([process(0, WAITS), process(1, at(55), **SLEEPS, grows={"wakeups": 300}), process(2, LOADS)], ("rank-stuck", [2], "high")),
     "slow, by its lines": ([process(0, WAITS), process(1, at(30), later=at(31), **SPINS)], ("rank-still-working", [1], "medium")),
     "slow, within a trainer's own loop": ([process(0, WAITS), process(1, at(9, "evaluate (transformers/trainer.py:4100)"), later=[*LOADS[:2], *at(9, "evaluate (transformers/trainer.py:4090)")])], ("rank-still-working", [1], "medium")),
@@ -137,6 +141,14 @@ def test_flight_recorder_overrules_a_stack(own, calls, peers_calls, expected, tm
         "trace_1": dump(*calls),
     }
     assert outcome(analyze(write(tmp_path, files))) == expected
+
+
+@pytest.mark.parametrize(("dumps", "stall"), [({"trace_0": dump(DONE, PENDING)}, POSSIBLE), ({}, None)])
+def test_watch_reports_a_mere_lead_only_if_a_collective_is_pending(dumps, stall, tmp_path):
+    may_launch_a_kernel = process(1, at(31), **SPINS, gil=True, answered=False)
+    files = {"snapshot-a.json": snapshot(process(0, BACKWARD), may_launch_a_kernel), **dumps}
+    assert outcome(analyze(write(tmp_path, files))) == ("rank-stuck", [1], "low")
+    assert stall_in(Folder(tmp_path, "a").decide()) == stall
 
 
 def test_idle_gpu_among_busy_ones_is_pointed_out():

@@ -67,8 +67,9 @@ def _share_native_frames(processes: list[list[Stack]]) -> None:
 
 def _observe(stacks: list[Stack], roster: Roster) -> Observation:
     last = stacks[-1]
-    seen = observe(last.at, [Sample(stack.threads, stack.usage) for stack in stacks], answered=last.answered)
-    seen.rank, seen.pid, seen.rank_guessed, seen.groups = roster.rank_of(last), last.pid, last.rank_guessed, last.groups
+    samples = [Sample(stack.threads, stack.usage) for stack in stacks]
+    seen = observe(last.at, samples, answered=last.answered, groups=last.groups)
+    seen.rank, seen.pid, seen.rank_guessed = roster.rank_of(last), last.pid, last.rank_guessed
     if seen.site and seen.site.at:
         seen.at = seen.site.at
     if seen.rank is not None and not _is_worker(last):
