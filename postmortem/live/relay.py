@@ -10,6 +10,7 @@ import os
 import select
 import struct
 import termios
+import time
 import tty
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,6 +20,10 @@ from postmortem.live.forking import fork
 from postmortem.live.proc import Process
 
 _HEAD, _TAIL = 1 << 20, 31 << 20
+_NAP = 0.02
+"""Seconds in which lines may gather. To wake for each would take a busy job's CPU."""
+_FLOOD, _CALM = 4000, 5
+"""A job that writes so many bytes at once could fill its pipe during a nap, so there is none for so many seconds."""
 _COUNTER = struct.Struct("Q")
 
 
@@ -106,9 +111,18 @@ def _tap(stream: Stream, earlier: list[Stream]) -> Stream:
 
 def _copy(outlet: int, target: int, ring: Ring) -> None:
     """If the reader goes away, so does this process, and the job's next write fails as it would have."""
+    calm_from = 0.0
     while data := os.read(outlet, 1 << 16):
         ring.add(data)
-        while data:
-            select.select([], [target], [])
-            with suppress(BlockingIOError):
-                data = data[os.write(target, data) :]
+        _write(target, data)
+        if len(data) >= _FLOOD:
+            calm_from = time.monotonic() + _CALM
+        elif time.monotonic() > calm_from:
+            time.sleep(_NAP)
+
+
+def _write(target: int, data: bytes) -> None:
+    while data:
+        select.select([], [target], [])
+        with suppress(BlockingIOError):
+            data = data[os.write(target, data) :]
