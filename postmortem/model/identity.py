@@ -17,6 +17,7 @@ from postmortem.parse.events import (
     Launch,
     LaunchShape,
     Raised,
+    RasReport,
     Snapshot,
     Stack,
     StoreBarrierTimeout,
@@ -70,8 +71,8 @@ class Roster:
         """A guess. It lets local ranks stand for global ones, but places no rank on a host."""
 
         self._learn_aliases(events)
-        known = {*self.ranks, *self._files.values()}
-        self.world_size = _world_size(events, max(known, default=0), self.one_node) or stated_earlier
+        highest = max({*self.ranks, *self._files.values()}, default=0)
+        self.world_size = _world_size(events, highest, self.one_node) or stated_earlier or _size_by_ras(events, highest)
         """None unless the logs state it."""
         self._learn_communicators(events.of(Communicator))
 
@@ -248,6 +249,12 @@ def _world_size(events: Events, highest_rank: int, one_node: bool) -> Known[int]
     said = stated.most_common(1)[0][0] if stated else None
     size = max(largest_group, said or min(per_node * nodes, limits.RANKS))
     return Known(size, "stated" if size == said else "derived") if size > highest_rank else None
+
+
+def _size_by_ras(events: Events, highest_rank: int) -> Known[int] | None:
+    """The last resort, since on a shared node another job may have answered."""
+    sizes = {report.size for report in events.of(RasReport) if report.size}
+    return Known(max(sizes), "derived") if len(sizes) == 1 and max(sizes) > highest_rank else None
 
 
 def _seen_per_node(events: Events, highest_rank: int, shapes: list[LaunchShape]) -> int:

@@ -62,6 +62,13 @@ def test_counts_that_differ_but_move_are_healthy(version, verdict_of):
     assert verdict_of(*states).category == "none"
 
 
+@pytest.mark.parametrize(("log", "size"), [("step 3 loss 2.0\n", 8), ("world_size=16\n", 16)])
+def test_report_gives_the_world_size_unless_the_log_does(log, size, verdict_of, tmp_path):
+    (tmp_path / "job.log").write_text(log)
+    verdict_of(State(PIDS, [world({2: 41})], version=TEXT))
+    assert analyze(tmp_path).world_size == size
+
+
 def test_rank_within_a_subgroup_is_not_taken_for_a_global_one(verdict_of):
     verdict = verdict_of(State(PIDS, [Communicator("27a079b828ff1a75", {4: 9, 5: 9, 6: 0, 7: 9})], version=TEXT))
     assert verdict.culprit_ranks == []
