@@ -40,8 +40,9 @@ def stall_in(decision: Decision) -> Stall | None:
     if finding is None:
         return None
     if finding.confidence == "low":
-        is_only_unexplained = all(doubt.reason is not Reason.WITHIN_A_STEP for doubt in finding.doubts)
-        return POSSIBLE if isinstance(finding, HeldUp) and finding.missed and is_only_unexplained else None
+        is_waited_for = isinstance(finding, HeldUp) and finding.missed
+        may_be_a_step = any(doubt.reason is Reason.WITHIN_A_STEP for doubt in finding.doubts)
+        return POSSIBLE if is_waited_for and not may_be_a_step else None
     if isinstance(finding, HeldUp):
         seen = finding.suspects[0]
         if finding.working:
