@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from postmortem.scripts import Script
 from postmortem.util.errors import PostmortemError
 
 _MOST_OUTPUT = 1 << 20
@@ -22,10 +21,10 @@ class Ended:
     output: str
 
 
-def execute(script: Script, arguments: Sequence[str], python: str, deadline: float) -> Ended:
+def execute(source: str, arguments: Sequence[str], python: str, deadline: float) -> Ended:
     with tempfile.TemporaryDirectory(prefix="postmortem-") as folder, tempfile.TemporaryFile("a+b") as output:
-        path = Path(folder, f"check_{script.path.name}")
-        path.write_text(script.standalone())
+        path = Path(folder, "check.py")
+        path.write_text(source)
         # Caches that torch would leave in the user's temporary folder go with this one.
         environment = os.environ | {"TMPDIR": folder, "PYTHONUNBUFFERED": "1"}
         try:

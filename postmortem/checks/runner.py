@@ -27,7 +27,7 @@ class Runner:
     def run(self, script: Script, arguments: Sequence[str] = (), cause: str | None = None) -> Check:
         """`cause` is the one that a repro must give; by default any that it is written for."""
         self.on_start(script.name)
-        ended = execute(script, arguments, self.python, self.deadline)
+        ended = execute(script.standalone(), arguments, self.python, self.deadline)
         if (result := _answer(ended)) is None:
             is_probe = script.kind == "probe"
             result = (
@@ -61,7 +61,7 @@ class Runner:
         seen = self.analyze_text(broken.output).verdict
         if seen.cause not in ((cause,) if cause else script.causes):
             return missed | {"detail": f"the broken version failed otherwise, as {seen.cause}\n{seen.summary}"}
-        fixed = execute(script, [*arguments, "--fixed"], self.python, self.deadline)
+        fixed = execute(script.standalone(), [*arguments, "--fixed"], self.python, self.deadline)
         if fixed.code != 0 or _answer(fixed):
             return missed | {"detail": f"the fixed version failed too: {_last_line(fixed)}"}
         detail = f"the broken version gave {seen.cause}, and the fixed one passed\n{seen.summary}"

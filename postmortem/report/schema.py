@@ -29,6 +29,21 @@ class Citation(Model):
     context: list[ContextLine] = []
 
 
+class CheckedGpu(Model):
+    index: int
+    """As nvidia-smi counts, where that is known; else as torch does."""
+    bus_id: str | None = None
+    faulty: bool = False
+
+
+class CheckedHost(Model):
+    name: str
+    state: Literal["passed", "bad", "slow", "undecided"]
+    detail: str
+    gpus: list[CheckedGpu] = []
+    gpus_on_host: int | None = None
+
+
 class Check(Model):
     name: str
     outcome: Literal["not-run", "confirmed", "reproduced", "not-reproduced", "not-testable"] = "not-run"
@@ -42,6 +57,12 @@ class Check(Model):
     device: Literal["host", "cuda", "cpu"] | None = None
     """What it tested. `cpu` stands in for a GPU, and says nothing about one."""
     follows: str | None = None
+    gpus: list[CheckedGpu] = []
+    """Those that it tested."""
+    gpus_on_host: int | None = None
+    hosts: list[CheckedHost] = []
+    """This and the following are those of `check hosts`."""
+    exclude: list[str] = []
 
 
 class Culprit(Model):

@@ -8,17 +8,17 @@ import sys
 from typing import NoReturn
 
 
-def answer(outcome: str, detail: str, device: str = "host") -> NoReturn:
+def answer(outcome: str, detail: str, device: str = "host", **facts: object) -> NoReturn:
     """End the script. The first line of `detail` stands alone; `device` is what was tested: host, cuda or cpu."""
     print(f"{outcome}: {detail}")
-    result = {"outcome": outcome, "detail": detail, "device": device, "host": socket.gethostname()}
+    result = {"outcome": outcome, "detail": detail, "device": device, "host": socket.gethostname(), **facts}
     print("RESULT", json.dumps(result), flush=True)
     sys.exit(0)
 
 
-def conclude(faults: list[str], healthy: str, device: str = "host", notes: str = "") -> NoReturn:
+def conclude(faults: list[str], healthy: str, device: str = "host", notes: str = "", **facts: object) -> NoReturn:
     detail = f"{'; '.join(faults) or healthy}\n{notes}".rstrip()
-    answer("confirmed" if faults else "not-reproduced", detail, device)
+    answer("confirmed" if faults else "not-reproduced", detail, device, **facts)
 
 
 def require(module: str) -> None:
