@@ -2,8 +2,8 @@
 
 import importlib.util
 import json
+import os
 import socket
-import subprocess
 import sys
 from typing import NoReturn
 
@@ -13,7 +13,8 @@ def answer(outcome: str, detail: str, device: str = "host", **facts: object) -> 
     print(f"{outcome}: {detail}")
     result = {"outcome": outcome, "detail": detail, "device": device, "host": socket.gethostname(), **facts}
     print("RESULT", json.dumps(result), flush=True)
-    sys.exit(0)
+    sys.stderr.flush()
+    os._exit(0)  # Python's own exit would wait for a GPU that hangs
 
 
 def conclude(faults: list[str], healthy: str, device: str = "host", notes: str = "", **facts: object) -> NoReturn:
@@ -34,18 +35,3 @@ def count_gpus(at_least: int = 0) -> int:
     if count < at_least:
         answer("not-testable", f"needs {at_least} GPU{'s' * (at_least > 1)}, and torch sees {count} here")
     return count
-
-
-def begin() -> None:
-    """From here on, a hang is the tested thing's and not a slow start."""
-    print("BEGUN", flush=True)
-
-
-def nvidia_smi(*query: str) -> list[list[str]] | None:
-    """The rows of a query; None if the tool is missing or fails, which never reads as healthy."""
-    command = ["nvidia-smi", *query, "--format=csv,noheader,nounits"]
-    try:
-        output = subprocess.run(command, capture_output=True, text=True, timeout=30, check=True).stdout
-    except (OSError, subprocess.SubprocessError):
-        return None
-    return [[cell.strip() for cell in row.split(",")] for row in output.splitlines() if row.strip()]

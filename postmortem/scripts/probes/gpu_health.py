@@ -4,7 +4,8 @@ import argparse
 from collections.abc import Callable
 from typing import Any
 
-from postmortem.scripts.answers import begin, conclude, count_gpus, nvidia_smi
+from postmortem.scripts.answers import conclude, count_gpus
+from postmortem.scripts.gpus import nvidia_smi
 
 GPUS = 1
 HANG_CONFIRMS = True
@@ -50,7 +51,6 @@ def main() -> None:
     count = count_gpus(at_least=GPUS)
     import torch
 
-    begin()
     try:
         rooms = {f"cuda:{n}": min(torch.cuda.mem_get_info(n)[0] // 8, 2 << 30) for n in range(count)}
     except RuntimeError as error:

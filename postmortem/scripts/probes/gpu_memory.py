@@ -2,7 +2,8 @@
 
 import argparse
 
-from postmortem.scripts.answers import answer, conclude, nvidia_smi
+from postmortem.scripts.answers import answer, conclude
+from postmortem.scripts.gpus import nvidia_smi
 
 GPUS = 1
 

@@ -4,7 +4,8 @@ import argparse
 import importlib
 from pathlib import Path
 
-from postmortem.scripts.answers import answer, conclude, nvidia_smi, require
+from postmortem.scripts.answers import answer, conclude, require
+from postmortem.scripts.gpus import nvidia_smi
 
 GPUS = 1
 OLDEST_DRIVER = {"11": 450, "12": 525, "13": 580}

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from postmortem.scripts.answers import begin, conclude, count_gpus
+from postmortem.scripts.answers import conclude, count_gpus
 
 GPUS = 2
 HANG_CONFIRMS = True
@@ -58,5 +58,4 @@ def acs() -> str:
 if __name__ == "__main__":
     argparse.ArgumentParser(description=__doc__).parse_args()
     gpus = [f"cuda:{n}" for n in range(count_gpus(at_least=GPUS))]
-    begin()
     compare_pairs(gpus, lambda tensor, _source, target: tensor.to(gpus[target]))
