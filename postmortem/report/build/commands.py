@@ -28,13 +28,17 @@ def plan_checks(cause: Cause, values: Mapping[str, str], hosts: Sequence[str]) -
 
 
 def show_command(files: Sequence[str], given: Sequence[str], job: str | None) -> str:
+    return shlex.join(["postmortem", "show", *logs_arguments(files, given, job)])
+
+
+def logs_arguments(files: Sequence[str], given: Sequence[str], job: str | None) -> list[str]:
     """For a job's files or their folder, or else for what was `given`. `LOGS` stands for unusable names."""
     own = files if len(files) <= _MOST_PATHS else sorted({file.rpartition("/")[0] or "." for file in files})
     paths = next(
         (paths for paths in (own, given) if 0 < len(paths) <= _MOST_PATHS and all(map(_is_usable, paths))), ["LOGS"]
     )
     chosen = ["--job", job] if job and _PLAIN_PATH.fullmatch(job) and paths is not files else []
-    return shlex.join(["postmortem", "show", *paths, *chosen])
+    return [*paths, *chosen]
 
 
 def _is_usable(path: str) -> bool:
