@@ -130,7 +130,7 @@ def _join(logged: list[Wait], recorded: list[Wait]) -> list[Wait]:
         line = line or by_seq.pop((entry.rank, entry.seq), None) or by_seq.pop((entry.rank, None), None)
         if line and line.source == "watchdog" and line.op and line.group is not None:
             line.position, line.local_id, line.site = entry.position, entry.local_id, entry.site or line.site
-            line.started, line.start_shown_at = entry.started, entry.start_shown_at
+            line.started, line.start_shown_at, line.entry = entry.started, entry.start_shown_at, entry.entry
             entry = line
         elif line and line.timed_out:
             entry.at, entry.since, entry.timeout, entry.timed_out = line.at, line.since, line.timeout, True

@@ -2,13 +2,21 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from postmortem.normalise.line import Line
 from postmortem.parse.frames import Frame
 from postmortem.parse.vocabulary import Op
 
 Source = Literal["watchdog", "dump", "traceback", "fingerprint", "dump signal"]
+
+
+class Entry(NamedTuple):
+    """A call as a dump spells it."""
+
+    op: str
+    sizes: str
+    dtypes: str
 
 
 @dataclass(slots=True, eq=False)
@@ -38,6 +46,7 @@ class Wait:
     ran_for: float | None = None
     position: int | None = None
     """Its place in the rank's dump, which holds calls in the order issued."""
+    entry: Entry | None = None
     started: bool | None = None
     """Whether the GPU had got to it. None unless timing is on."""
     start_shown_at: Line | None = None

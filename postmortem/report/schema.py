@@ -1,12 +1,14 @@
 """The report. Its fields are a public interface: new ones get a default, and none is removed or renamed."""
 
 from datetime import datetime
+from enum import Enum
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, model_serializer
 
 from postmortem.knowledge.cause import Action, Category
 from postmortem.model.checkpoints import State as SaveState
+from postmortem.parse.functions import Dtype, Function
 from postmortem.rules.doubts import Confidence
 
 State = Literal["failed", "suspect", "waiting", "lost-peer", "ended", "silent", "no-log", "finished", "running"]
@@ -280,6 +282,64 @@ class Candidate(Model):
     """None for the verdict's."""
 
 
+class Fault(Enum):
+    """What the odd ranks of a replay do."""
+
+    STAYS_AWAY = "stays-away"
+    LEAVES = "leaves"
+    OTHER_CALL = "other-call"
+    OTHER_TENSOR = "other-tensor"
+    OTHER_ORDER = "other-order"
+    ONE_WAY = "one-way"
+
+
+class ReplayCall(Model):
+    op: Function
+    group: int
+    """An index into the replay's groups."""
+    numel: int
+    """Of its input. It differs from `logged_numel` where that is unknown or too large."""
+    logged_numel: int | None = None
+    dtype: Dtype | None = None
+    seq: int | None = None
+    peer: int | None = None
+    """The other end of a transfer, or the root of a collective."""
+    peer_assumed: bool = False
+    logged: bool = True
+    """False if the logs show only its peers in it."""
+
+
+class ReplayRank(Model):
+    stands_for: int
+    """The job's rank. All other ranks in a replay are places in its own list."""
+    calls: list[ReplayCall]
+    """In the order issued. It was stuck in the first."""
+    fixed: list[ReplayCall] | None = None
+    """For an odd rank: the calls with which nobody hangs."""
+
+
+class ReplayGroup(Model):
+    members: list[int]
+    is_default: bool = False
+    number: int | None = None
+    """This and the size are those in the job."""
+    size: int | None = None
+    assumed: list[int] = []
+    """The members that the logs do not put into it."""
+
+
+class Replay(Model):
+    """The calls of a hang, among a few of its ranks. It becomes code, so it holds only numbers and enums."""
+
+    fault: Fault
+    blamed: bool
+    """Whether the verdict blames the odd ranks. If not, others could as well have been chosen."""
+    partial: bool = False
+    """Whether it lacks the first call that a straggler missed, and has only later ones."""
+    groups: list[ReplayGroup]
+    ranks: list[ReplayRank]
+
+
 class Report(Model):
     schema_version: int = 1
     job: Job
@@ -297,6 +357,8 @@ class Report(Model):
     curve: Curve | None = None
     pattern: Pattern | None = None
     """What this failure has in common with the same one in earlier attempts and other jobs."""
+    replay: Replay | None = None
+    """What `--format script` writes out, where the logs give enough."""
     inputs: Inputs = Inputs.model_construct()
     candidates: list[Candidate] | None = None
     """The verdict's first. Only on request, and otherwise left out of the JSON."""

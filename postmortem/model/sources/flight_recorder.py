@@ -9,7 +9,7 @@ from postmortem.model.group import Group
 from postmortem.model.identity import Roster
 from postmortem.model.known import Known
 from postmortem.model.rank import Lag
-from postmortem.model.wait import Source, Wait
+from postmortem.model.wait import Entry, Source, Wait
 from postmortem.normalise.line import Line
 from postmortem.parse.dumps import frames_of, quote_entry, quote_idleness
 from postmortem.parse.events import FlightRecorderDump, Operation
@@ -105,7 +105,7 @@ class Dumps:
         return Wait(
             rank, line, read_op(operation.op), operation.seq, operation.group,
             description=dump.groups.get(operation.group, ("",))[0] or None, numel_in=1 if is_one_element else None,
-            local_id=dump.local_ids.get(operation.group),
+            local_id=dump.local_ids.get(operation.group), entry=Entry(operation.op, operation.sizes, operation.dtypes),
             source="dump", site=site, position=position, timed_out=False, start_shown_at=line,
             started=operation.group in self._running[rank] if self._is_timed else None,
         )  # fmt: skip

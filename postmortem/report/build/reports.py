@@ -1,5 +1,6 @@
 """Report on one job, and outline the others."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 
 from postmortem.decide.decision import Decision
@@ -15,9 +16,10 @@ from postmortem.normalise.times import NO_YEAR, seconds_between
 from postmortem.read.sources import Coverage
 from postmortem.report.build import tables
 from postmortem.report.build.candidates import explain_choice
-from postmortem.report.build.commands import show_command
+from postmortem.report.build.commands import logs_arguments, show_command
 from postmortem.report.build.evidence import cite
 from postmortem.report.build.patterns import pattern_in
+from postmortem.report.build.replay import CHECK_NAME, replay_for
 from postmortem.report.build.running import for_running_job, silence_of
 from postmortem.report.build.stacks import stack_tree
 from postmortem.report.build.standing import gaps_of
@@ -26,6 +28,7 @@ from postmortem.report.build.training import curve_for
 from postmortem.report.build.values import values_in
 from postmortem.report.build.verdicts import as_sentence, verdict_for
 from postmortem.report.schema import (
+    Check,
     Checkpoint,
     Contributing,
     Failure,
@@ -49,7 +52,8 @@ def build_report(
     """`decided` holds the attempts of the jobs to outline and of this one, oldest first. `paths` are as given."""
     *earlier, final = decided[job]
     name = job.name if len(decided) > 1 else job.id
-    show = show_command([log.file for log in job.logs], paths, name)
+    files = [log.file for log in job.logs]
+    show = show_command(files, paths, name)
     attempt, verdict = final.attempt, for_running_job(verdict_for(final, show), job, final.attempt)
     fault = next((winner.first.line for winner in final.candidates[:1] if winner.tier < Tier.WAITING), None)
     attempts = [_outline(str(number), each) for number, each in enumerate(earlier, 1)]
@@ -57,6 +61,8 @@ def build_report(
     failure = _failure(final, job.nodes)
     if pattern := pattern_in([failure, *_like(verdict, attempts, others)] if failure else []):
         verdict.reasoning.append(pattern.summary)
+    if replay := replay_for(final):
+        _plan_replay(verdict, logs_arguments(files, paths, name))
     return Report(
         job=_job(name, job, attempt, failure),
         other_jobs=others,
@@ -72,6 +78,7 @@ def build_report(
         stacks=stack_tree(final),
         gaps=gaps_of(attempt),
         timeline=timeline(attempt, fault) if final.candidates else [],
+        replay=replay,
         inputs=Inputs(
             files=coverage.files,
             bytes=coverage.size,
@@ -81,6 +88,13 @@ def build_report(
         ),
         candidates=explain_choice(final) if why else None,
     )
+
+
+def _plan_replay(verdict: Verdict, logs: list[str]) -> None:
+    """After the probes, which can change the verdict, and before the repros, which know less of the job."""
+    command = shlex.join(["postmortem", "analyze", *logs, "--format", "script", "--output", "replay.py"])
+    place = next((n for n, check in enumerate(verdict.checks) if check.kind == "repro"), len(verdict.checks))
+    verdict.checks.insert(place, Check(name=CHECK_NAME, kind="repro", command=command))
 
 
 def _job(name: str | None, job: split.Job, attempt: Attempt, failure: Failure | None) -> Job:

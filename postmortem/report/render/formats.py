@@ -5,6 +5,7 @@ from typing import IO
 
 from postmortem.report.render.brief import to_brief
 from postmortem.report.schema import Report
+from postmortem.util.errors import PostmortemError
 
 
 class Format(str, Enum):
@@ -13,10 +14,21 @@ class Format(str, Enum):
     markdown = "markdown"
     html = "html"
     brief = "brief"
+    script = "script"
+
+
+def require_content(report: Report, format_: Format) -> None:
+    """Raises PostmortemError if there is nothing to write. Ask before a file is opened for it."""
+    if format_ is Format.script and report.replay is None:
+        raise PostmortemError(
+            "no script to write: that takes a straggler, a mismatch or a deadlock, "
+            "and watchdog lines or dumps that show its groups and calls"
+        )
 
 
 def write_report(report: Report, format_: Format, file: IO[str]) -> None:
     """Each format's libraries are imported only when it is asked for."""
+    require_content(report, format_)
     if format_ is Format.json:
         print(report.model_dump_json(indent=2), file=file)
     elif format_ is Format.brief:
@@ -29,6 +41,10 @@ def write_report(report: Report, format_: Format, file: IO[str]) -> None:
         from postmortem.report.render.html import to_html
 
         file.write(to_html(report))
+    elif format_ is Format.script and report.replay:
+        from postmortem.report.render.script import to_script
+
+        file.write(to_script(report.replay, report.world_size))
     else:
         from postmortem.report.render.terminal import print_report
 
