@@ -46,7 +46,7 @@ def run_on_standin(scenario: Scenario, python: Path, logs: Path) -> Truth:
     with tempfile.TemporaryDirectory() as stage:
         command = [*NAMESPACES, sys.executable, "-m", "lab.hosts", stage, str(python.parent)]
         own = {"PATH": SYSTEM_PATH, "HOME": str(APP), "PYTHONPATH": str(LAB.parent), "STANDIN_DIR": f"{APP}/notes"}
-        own["STANDIN_SOCKETS"] = str(int(scenario.sockets))
+        own |= {"STANDIN_COMPUTE": "0", "STANDIN_SOCKETS": str(int(scenario.sockets))}
         groups = run_staged(scenario, Path(stage), command, own | settings(scenario, APP), logs)
     return Truth(scenario.placement, groups)
 

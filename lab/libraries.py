@@ -1,11 +1,13 @@
-"""Build what takes the place of NVIDIA's libraries: standin.cpp, and behind it functions that do nothing."""
+"""Build what takes the place of NVIDIA's libraries: the stand-in, and behind it functions that do nothing."""
 
 import re
 import subprocess
 from collections import defaultdict
 from pathlib import Path
 
-SOURCE = Path(__file__).with_name("standin.cpp")
+SOURCES = Path(__file__).with_name("standin")
+PARTS = ("devices", "streams", "memory", "launches", "nccl")
+COMPILE = ("g++", "-std=c++20", "-O2", "-ftree-vectorize")
 STANDIN, DRIVER, NVML = "libstandin.so", "libcuda.so.1", "libnvidia-ml.so.1"
 NVIDIA_LIBRARY = re.compile(r"lib(cu|nccl|nv)")
 NVIDIA_SYMBOL = re.compile(r"_*(cu[A-Zdbfprs]|nccl|nv|_Z\d+nv)")
@@ -28,8 +30,9 @@ def run(*command: object, stdin: str | None = None) -> str:
 
 
 def build_libraries(torch: Path, folder: Path) -> None:
-    """Fill `folder` with every NVIDIA library that the package in `torch` links to."""
-    run("g++", "-std=c++20", "-O1", "-shared", "-fPIC", "-o", folder / STANDIN, SOURCE)
+    """Fill `folder` with every NVIDIA library that the package in `torch` links to, and with nvidia-smi."""
+    run(*COMPILE, "-shared", "-fPIC", "-o", folder / STANDIN, *(SOURCES / f"{part}.cpp" for part in PARTS))
+    run(*COMPILE, "-o", folder / "nvidia-smi", SOURCES / "nvidia_smi.cpp")
     working = set(re.findall(r" T (\w+)$", run("nm", "-D", "--defined-only", folder / STANDIN), re.M))
     wanted = wanted_symbols(torch)
     for library in sorted(wanted, key=lambda name: name != DRIVER):  # the others link to the driver

@@ -5,6 +5,7 @@ about 2 GB under $POSTMORTEM_LAB, by default ~/.cache/postmortem-lab.
 """
 
 import argparse
+import fcntl
 import hashlib
 import os
 import platform
@@ -26,15 +27,16 @@ BUNDLED_NCCL = "21805"  # for wheels that depend on no NCCL package
 SCRIPT = """#!/bin/sh
 here=$(cd "$(dirname "$0")" && pwd)
 export LD_LIBRARY_PATH="$here/standin${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}" LD_PRELOAD="$here/standin/libstandin.so"
-export STANDIN_NCCL_VERSION={nccl}
+export PATH="$here/standin:$PATH" STANDIN_NCCL_VERSION={nccl}
 exec "$here/venv/bin/python" "$@"
 """
+AT_START = 'import os; os.environ.get("STANDIN_COMPUTE") == "0" or __import__("standin").compute_in_torch()\n'
 # Besides the check, this compiles the modules once, which every rank of the first job would else do at the same time.
 FIRST_RUN = """
 import sys
 sys.dont_write_bytecode = False
 import torch, torch._dynamo, torch.distributed.run
-assert torch.cuda.device_count() == 8
+assert torch.cuda.is_available()
 """
 
 
@@ -49,11 +51,15 @@ def ensure_lab(version: str) -> Path:
     if reason := why_no_lab():
         raise LabError(reason)
     folder = Path(os.environ.get("POSTMORTEM_LAB", "~/.cache/postmortem-lab")).expanduser().resolve() / version
-    sources = libraries.SOURCE.read_bytes() + Path(libraries.__file__).read_bytes() + SCRIPT.encode()
+    files = [*sorted(libraries.SOURCES.glob("*.*")), Path(libraries.__file__)]
+    sources = b"".join(path.read_bytes() for path in files) + (SCRIPT + AT_START).encode()
     stamp = folder / "standin" / hashlib.sha256(sources).hexdigest()
-    if not stamp.exists():
-        build(version, folder)
-        stamp.touch()
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # another test run may be building it
+        if not stamp.exists():
+            build(version, folder)
+            stamp.touch()
     return folder / "python"
 
 
@@ -66,6 +72,9 @@ def build(version: str, folder: Path) -> None:
     shutil.rmtree(folder / "standin", ignore_errors=True)
     (folder / "standin").mkdir()
     libraries.build_libraries(site / "torch", folder / "standin")
+    shutil.rmtree(site / "standin", ignore_errors=True)
+    shutil.copytree(libraries.SOURCES, site / "standin", ignore=shutil.ignore_patterns("*.cpp", "*.h", "__pycache__"))
+    (site / "standin.pth").write_text(AT_START)
     (folder / "python").write_text(SCRIPT.format(nccl=nccl_version(site)))
     (folder / "python").chmod(0o755)
     run(folder / "python", "-c", FIRST_RUN)

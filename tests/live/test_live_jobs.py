@@ -1,7 +1,5 @@
 """Break real NCCL jobs and diagnose them: on this machine's GPUs where it has enough, and else on the stand-in."""
 
-import os
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -21,28 +19,15 @@ SCENARIOS = load_scenarios(Path(__file__).with_name("scenarios.yaml"))
 GPUS_NEEDED = max(scenario.world_size for scenario in SCENARIOS.values())
 
 
-def real_gpus():
-    probe = [sys.executable, "-c", "import torch; print(torch.cuda.device_count())"]
-    return int(subprocess.run(probe, capture_output=True, text=True, check=False).stdout or 0)
-
-
-def announce(config, place):
-    with config.pluginmanager.get_plugin("capturemanager").global_and_fixture_disabled():
-        print(f"\nThe live jobs run on {place}.")
-
-
 @pytest.fixture(scope="module")
-def jobs(request, tmp_path_factory):
+def jobs(request, real_gpus, give_up, tmp_path_factory):
     """The folder of each chosen job's logs, and its future. Jobs on the stand-in mostly wait, so they run at once."""
     chosen = [SCENARIOS[item.callspec.params["name"]] for item in request.session.items if item.path == request.path]
-    if (gpus := real_gpus()) >= GPUS_NEEDED:
-        announce(request.config, f"real GPUs: this machine has {gpus}")
+    if real_gpus >= GPUS_NEEDED:
         run, at_once, pythons = run_on_gpus, 1, {scenario.torch: Path(sys.executable) for scenario in chosen}
     elif reason := why_no_lab() or why_no_hosts():
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up(f"there are {gpus} of {GPUS_NEEDED} GPUs, and {reason}")
+        give_up(f"there are {real_gpus} of {GPUS_NEEDED} GPUs, and {reason}")
     else:
-        announce(request.config, f"the stand-in for CUDA and NCCL: this machine has {gpus} of {GPUS_NEEDED} GPUs")
         run, at_once, pythons = run_on_standin, len(chosen), {each.torch: ensure_lab(each.torch) for each in chosen}
     logs = {scenario.name: tmp_path_factory.mktemp(scenario.name) / "logs" for scenario in chosen}
     with ThreadPoolExecutor(at_once) as pool:
@@ -53,7 +38,8 @@ def jobs(request, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
-def test_live_job_gets_the_planted_verdict(jobs, name):
+def test_live_job_gets_the_planted_verdict(jobs, name, real_gpus, record_property):
+    record_property("on_gpus", real_gpus >= GPUS_NEEDED)
     logs, job = jobs[name]
     case = make_case(SCENARIOS[name], job.result())
     assert mistakes(postmortem.analyze(logs).model_dump(mode="json"), case) == [], f"{case['why']} Logs: {logs}"
