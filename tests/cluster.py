@@ -1,4 +1,4 @@
-"""A real SLURM with two nodes, in namespaces of its own: loopback only, and gone when its first process ends."""
+"""A real SLURM with several nodes, in namespaces of its own: loopback only, and gone when its first process ends."""
 
 import os
 import pwd
@@ -31,10 +31,11 @@ SlurmdSpoolDir={root}/spool/%n
 SlurmdLogFile={root}/spool/%n.log
 SlurmdPidFile={root}/spool/%n.pid
 Epilog={root}/epilog
-NodeName=node01 NodeHostname=node01 NodeAddr=127.0.0.1 Port=17001 CPUs=32
-NodeName=node02 NodeHostname=node01 NodeAddr=127.0.0.1 Port=17002 CPUs=32
+GresTypes=gpu
+{nodes}
 PartitionName=main Nodes=ALL Default=YES State=UP
 """
+NODE = "NodeName={name} NodeHostname=node01 NodeAddr=127.0.0.1 Port={port} CPUs=32"
 # A job's comment picks how the epilog is called, so that one cluster serves all tests.
 EPILOG = """#!/bin/sh
 case "$SLURM_JOB_COMMENT" in
@@ -47,11 +48,12 @@ esac
 START = """
 set -e
 ip link set lo up; ip addr add 127.0.0.2/8 dev lo; hostname node01
-echo '127.0.0.1 node01 node02 localhost' > {root}/hosts; mount --bind {root}/hosts /etc/hosts
+echo '127.0.0.1 {names} localhost' > {root}/hosts; mount --bind {root}/hosts /etc/hosts
 mount --bind {root}/log /var/log
 mkdir -p /run/munge {root}/log/munge; mount -t tmpfs -o mode=755 tmpfs /run/munge; chown munge /run/munge {root}/log/munge
 {expose}
-runuser -u munge -- munged --force; slurmctld; slurmd -N node01; slurmd -N node02
+runuser -u munge -- munged --force; slurmctld
+for name in {names}; do slurmd -N $name; done
 touch {root}/up; read -r _
 """
 
@@ -63,9 +65,9 @@ def why_not():
     return f"{missing[0]} is not installed" if missing else None
 
 
-def expose(root):
+def expose(root, paths):
     """Lets a plain user reach this Python and this checkout, should they lie under a private folder such as /root."""
-    needed = {Path(path).resolve() for path in (sys.base_prefix, sys.prefix, Path(__file__).parent.parent)}
+    needed = {Path(path).resolve() for path in (sys.base_prefix, sys.prefix, Path(__file__).parent.parent, *paths)}
     closed = {path: [parent for parent in path.parents if not parent.stat().st_mode & 1] for path in sorted(needed)}
     closed = {path: parents[-1] for path, parents in closed.items() if parents}
     return "\n".join(
@@ -86,23 +88,29 @@ def wait_for(condition, seconds=240):
 class Cluster:
     user = pwd.getpwnam("nobody")
 
-    def __init__(self, root):
-        self.root = root
+    def __init__(self, root, nodes=2, gpus=0, paths=()):
+        """Each node has `gpus` as generic resources. Jobs may use what lies in `paths`."""
+        self.root, self.nodes = root, [f"node{number:02}" for number in range(1, nodes + 1)]
         root.chmod(0o755)
-        for folder in ("state", "spool/node01", "spool/node02", "log"):
+        for folder in ("state", "log", *(f"spool/{name}" for name in self.nodes)):
             (root / folder).mkdir(parents=True)
         shutil.chown(root / "state", "slurm")
         (root / "kern.log").touch()
-        (root / "slurm.conf").write_text(CONFIGURATION.format(root=root))
+        gres = f" Gres=gpu:{gpus}" if gpus else ""
+        lines = [NODE.format(name=name, port=port) + gres for port, name in enumerate(self.nodes, 17001)]
+        (root / "slurm.conf").write_text(CONFIGURATION.format(root=root, nodes="\n".join(lines)))
+        for number in range(gpus):
+            (root / f"gpu{number}").symlink_to("/dev/null")  # SLURM wants a device
+        (root / "gres.conf").write_text("".join(f"Name=gpu File={root}/gpu{number}\n" for number in range(gpus)))
         (root / "epilog").write_text(EPILOG.format(root=root, bin=BIN))
         (root / "epilog").chmod(0o755)
         self.environment = {"PATH": PATH, "SLURM_CONF": str(root / "slurm.conf"), "USER": "nobody"}
         namespaces = ["unshare", "--net", "--uts", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
-        script = START.format(root=root, expose=expose(root))
+        script = START.format(root=root, names=" ".join(self.nodes), expose=expose(root, paths))
         self._first = subprocess.Popen([*namespaces, "bash", "-c", script], stdin=subprocess.PIPE, env=self.environment)
         wait_for(lambda: (root / "up").exists() or self._first.poll() is not None, 60)
         self._pid = Path(f"/proc/{self._first.pid}/task/{self._first.pid}/children").read_text().strip()
-        wait_for(lambda: self.run("sinfo", "-hN", "-o%t", check=False).split() == ["idle", "idle"], 60)
+        wait_for(lambda: self.run("sinfo", "-hN", "-o%t", check=False).split() == ["idle"] * nodes, 60)
 
     def stop(self):
         self._first.communicate(b"\n", timeout=30)

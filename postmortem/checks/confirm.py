@@ -1,46 +1,47 @@
-"""Run a verdict's checks where they can say something, and write into the report what follows."""
+"""Run a verdict's checks where they can say something."""
 
-import socket
-
+from postmortem.checks.allocation import current_allocation
+from postmortem.checks.conclusions import with_outcomes
 from postmortem.checks.runner import Runner
 from postmortem.report.build.commands import check_command
+from postmortem.report.build.replay import CHECK_NAME as JOB_REPLAY
 from postmortem.report.schema import Check, Report
-from postmortem.scripts import scripts
-from postmortem.util.hostlists import short_host
+from postmortem.scripts import HOSTS, scripts
+from postmortem.util.hostlists import this_host
 from postmortem.util.ranges import name_hosts
+
+_NOT_NEEDED = "Not run: it rebuilds a failure of this kind, and would add nothing to the above."
 
 
 def confirm(report: Report, runner: Runner) -> Report:
-    verdict = report.verdict
-    hosts = verdict.culprit_hosts or sorted({host for row in report.ranks for host in row.hosts})
-    is_there = short_host(socket.gethostname()) in hosts
-    checks = []
-    for planned in verdict.checks:
-        script = scripts()[planned.name]
-        if script.kind == "probe" and hosts and not is_there:
-            detail = f"it must run on {name_hosts(hosts, most=3)}, and this is {socket.gethostname()}"
-            command = check_command(script, planned.arguments, hosts, elsewhere=True)
-            check = planned.model_copy(update={"outcome": "not-testable", "detail": detail, "command": command})
+    ran_on = sorted({*report.job.nodes, *(host.name for host in report.hosts), *report.verdict.culprit_hosts})
+    checks: list[Check] = []
+    for planned in report.verdict.checks:
+        if planned.name == JOB_REPLAY:
+            from postmortem.checks.replay import run_replay
+
+            runner.on_start(planned.name)
+            checks.append(run_replay(planned, report, runner.executable, runner.deadline))
+        elif planned.kind == "probe":
+            check = _probe(planned, planned.run_on or ran_on, report.verdict.cause, runner)
+            checks.append(check.model_copy(update={"run_on": planned.run_on}))
+        elif any(check.outcome in ("confirmed", "reproduced") for check in checks):
+            checks.append(planned.model_copy(update={"follows": _NOT_NEEDED}))
         else:
-            check = runner.run(script, planned.arguments, verdict.cause)
-        checks.append(check.model_copy(update={"follows": _what_follows(check, is_there)}))
-
-    is_proof = is_there and any(check.outcome == "confirmed" and check.device != "cpu" for check in checks)
-    names_a_fault = verdict.category not in ("collective-hang", "undetermined", "straggler")
-    update = {"checks": checks, "confidence": "high" if is_proof and names_a_fault else verdict.confidence}
-    return report.model_copy(update={"verdict": verdict.model_copy(update=update)})
+            checks.append(runner.run(scripts()[planned.name], planned.arguments, report.verdict.cause))
+    return with_outcomes(report, checks, ran_on)
 
 
-def _what_follows(check: Check, is_there: bool) -> str | None:
-    on_cpu = " It ran on the CPU, which says nothing about any GPU." if check.device == "cpu" else ""
-    unsure = "" if is_there else " The logs do not say whether the job ran here."
-    match check.kind, check.outcome:
-        case _, "confirmed":
-            return f"This machine has the fault now.{unsure}{on_cpu}"
-        case _, "reproduced":
-            return f"The mechanism gives this failure, and the remedy ends it. That does not test your job.{on_cpu}"
-        case "probe", "not-reproduced":
-            return f"The fault does not show here now; it may need the job's load or settings.{unsure}{on_cpu}"
-        case "repro", "not-reproduced":
-            return f"The verdict rests on the logs alone.{on_cpu}"
-    return None
+def _probe(planned: Check, hosts: list[str], cause: str, runner: Runner) -> Check:
+    """On those of `hosts` that the caller's allocation holds, or else here if this is one of them or none is known."""
+    script, allocation = scripts()[planned.name], current_allocation()
+    if allocation and (hosts or script.name == HOSTS):
+        reachable = allocation.on(hosts) if hosts else allocation
+        if reachable.nodes:
+            return runner.run_on(reachable, script, planned.arguments)
+    if not hosts or (this_host() in hosts and script.name != HOSTS):
+        return runner.run(script, planned.arguments, cause)
+    detail = f"it must run on {name_hosts(hosts, most=3)}, and this is {this_host()}"
+    detail = f"it must run in an allocation of {name_hosts(hosts, most=3)}" if script.name == HOSTS else detail
+    command = check_command(script, planned.arguments, hosts, elsewhere=True, python=runner.python)
+    return planned.model_copy(update={"outcome": "not-testable", "detail": detail, "command": command})

@@ -21,12 +21,12 @@ class Ended:
     output: str
 
 
-def execute(source: str, arguments: Sequence[str], python: str, deadline: float) -> Ended:
+def execute(source: str, arguments: Sequence[str], python: str, deadline: float, **settings: str) -> Ended:
     with tempfile.TemporaryDirectory(prefix="postmortem-") as folder, tempfile.TemporaryFile("a+b") as output:
         path = Path(folder, "check.py")
         path.write_text(source)
         # Caches that torch would leave in the user's temporary folder go with this one.
-        environment = os.environ | {"TMPDIR": folder, "PYTHONUNBUFFERED": "1"}
+        environment = os.environ | {"TMPDIR": folder, "PYTHONUNBUFFERED": "1"} | settings
         try:
             process = subprocess.Popen(
                 [python, path, *arguments],

@@ -24,7 +24,7 @@ def _app(*, only_watch: bool) -> typer.Typer:
         add_watch(watching.watch)
         return app
     with without_collection(for_good=True):
-        from postmortem.cli import analysis, knowledge, operations, questions
+        from postmortem.cli import analysis, checking, knowledge, operations, questions
     app.command()(analysis.analyze)
     app.command()(analysis.snapshot)
     add_watch(watching.watch)
@@ -32,7 +32,7 @@ def _app(*, only_watch: bool) -> typer.Typer:
     app.command()(questions.compare)
     app.command()(knowledge.causes)
     app.command()(knowledge.explain)
-    app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(knowledge.check)
+    app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(checking.check)
     app.command()(analysis.extract)
     app.command()(operations.epilog)
     app.command()(operations.history)

@@ -39,7 +39,7 @@ def analyze(
         bool,
         typer.Option("--exit-code", help="Exit by the action: 0 none, 10 retry, 11 drain, 12 fix, 13 investigate."),
     ] = False,
-    python: Python = sys.executable,
+    python: Python = None,
 ) -> None:
     """Diagnose a job from what its ranks printed."""
     if not paths and not job:

@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import shutil
 import signal
 import sys
 from enum import Enum
@@ -18,14 +19,23 @@ class TextOrJson(str, Enum):
 
 
 Causes = Annotated[list[Path] | None, typer.Option("--causes", metavar="DIR", help="A folder of your own causes.")]
-Python = Annotated[str, typer.Option("--python", metavar="EXE", show_default=False, help="The job's Python.")]
+Python = Annotated[
+    str | None,
+    typer.Option("--python", metavar="EXE", envvar="POSTMORTEM_PYTHON", help="The job's Python, or its environment."),
+]
 PlainFormat = Annotated[TextOrJson, typer.Option("--format", help="How to write it.")]
 
 
-def runner(python: str, deadline: float = DEADLINE) -> Runner:
+def runner(python: str | None, deadline: float = DEADLINE) -> Runner:
     def announce(name: str) -> None:
         if sys.stderr.isatty():
             print(f"\r\x1b[KRunning {name}…", file=sys.stderr)
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a running check is ended with us
-    return Runner(pipeline.analyze_text, python, deadline, announce)
+    return Runner(pipeline.analyze_text, python and _executable(python), deadline, announce)
+
+
+def _executable(python: str) -> str:
+    """A path that holds on other hosts too. Links stay, since a virtual environment's Python is one."""
+    found = shutil.which(Path(python, "bin/python") if Path(python).is_dir() else python) or python
+    return str(Path(found).absolute()) if "/" in str(found) else python

@@ -14,12 +14,14 @@ from contextlib import ExitStack, suppress
 from typing import IO
 
 from postmortem.live.deadlines import Unavailable, output_of
-from postmortem.live.node import Files, this_host
+from postmortem.live.node import Files
 from postmortem.live.proc import Process
 from postmortem.live.task import END
 from postmortem.model.jobs.slurm_job import SlurmJob
 from postmortem.parse.snapshots import NodeSnapshot
 from postmortem.slurm.records import program
+from postmortem.util.hostlists import this_host
+from postmortem.util.srun import overlapping_step, step_environment
 
 _MOST_STEPS = 16
 """One node that cannot start its task may fail its whole step, so each step takes only a share of the nodes."""
@@ -83,14 +85,9 @@ def _start(
 ) -> subprocess.Popen[bytes]:
     if not (srun := program("srun")):
         raise Unavailable("there is no srun")
-    where = [f"--jobid={job.id}", f"--nodelist={','.join(nodes)}", f"--nodes={len(nodes)}", f"--ntasks={len(nodes)}"]
-    how = ["--overlap", "--whole", "--ntasks-per-node=1", "--cpu-bind=none", "--mpi=none", "--chdir=/", "--time=3"]
-    how += ["--job-name=postmortem", "--kill-on-bad-exit=0", "--wait=0"]
-    # The caller's own allocation must not shape this step.
-    inherited = (name for name in os.environ if name == "SLURM_CONF" or not name.startswith(("SLURM", "SRUN_", "PMI")))
     return subprocess.Popen(
-        [srun, *where, *how, *task],
-        env={name: os.environ[name] for name in inherited},
+        [srun, *overlapping_step(job.id, nodes, minutes=3), "--chdir=/", *task],
+        env=step_environment(),
         stdin=subprocess.DEVNULL,
         stdout=output,
         stderr=errors,

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from postmortem import pipeline
 from postmortem.decide.decision import Decision
-from postmortem.live.node import Files, this_host
+from postmortem.live.node import Files
 from postmortem.read.evidence import GATHERED, SET_ASIDE
 from postmortem.report.schema import Report
 from postmortem.util.atomic import write_whole
 from postmortem.util.errors import PostmortemError
+from postmortem.util.hostlists import this_host
 
 REPORT = "report.json"
 _ALL = (*GATHERED, "logs-*.extract", "node-*.stdout.log", "node-*.stderr.log", "exit-*.log", REPORT)

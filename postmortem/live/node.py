@@ -1,9 +1,6 @@
 """Gather all that this node shows of a job, as files by name. The harmless comes first."""
 
-import os
-import re
 import shutil
-import socket
 import subprocess
 import time
 from collections.abc import Callable, Sequence
@@ -21,17 +18,13 @@ from postmortem.parse import snapshots
 from postmortem.parse.events import Gap
 from postmortem.parse.snapshots import NodeSnapshot
 from postmortem.slurm import kernel_log
-from postmortem.util.hostlists import short_host
+from postmortem.util.hostlists import this_host
 
 T = TypeVar("T")
 Files = dict[str, bytes]
 
 _TO_FIND, _KERNEL = 10, 11
 """Seconds. Reading /proc blocks for a process that is stuck with its memory map locked."""
-
-
-def this_host() -> str:
-    return re.sub(r"[^\w.-]", "_", os.environ.get("SLURMD_NODENAME") or short_host(socket.gethostname()), flags=re.A)
 
 
 def ranks_among(choose: Callable[[Tree], list[Process]]) -> list[list[RankProcess]]:

@@ -12,13 +12,14 @@ from pathlib import Path
 
 from postmortem.decide.decision import Decision
 from postmortem.live.folder import Folder
-from postmortem.live.node import Files, this_host
+from postmortem.live.node import Files
 from postmortem.live.proc import Process
 from postmortem.live.relay import Stream
 from postmortem.live.voice import say
 from postmortem.read.evidence import POINTER
 from postmortem.report.render.terminal import print_report
 from postmortem.util.errors import PostmortemError
+from postmortem.util.hostlists import this_host
 
 _FOR_OTHER_NODES = 12
 """Seconds. Their watchers notice a pause at the same time, and may write to the same folder."""

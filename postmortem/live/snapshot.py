@@ -9,12 +9,13 @@ from pathlib import Path
 from postmortem.live.cluster import gather_everywhere, job_of_srun
 from postmortem.live.deadlines import Unavailable
 from postmortem.live.folder import Folder
-from postmortem.live.node import Files, gather, ranks_among, this_host
+from postmortem.live.node import Files, gather, ranks_among
 from postmortem.live.proc import Process, Tree
 from postmortem.report.schema import Report
 from postmortem.slurm.outputs import output_files
 from postmortem.slurm.records import Record, ask_slurm
 from postmortem.util.errors import PostmortemError
+from postmortem.util.hostlists import this_host
 
 _TOGETHER = 120
 """Seconds within which snapshots of other nodes in the same folder are of the same moment."""

@@ -12,10 +12,11 @@ from collections.abc import Iterator
 
 from postmortem.live.armed import token_of
 from postmortem.live.deadlines import Unavailable
-from postmortem.live.node import Files, gather, ranks_among, this_host
+from postmortem.live.node import Files, gather, ranks_among
 from postmortem.live.proc import Process, Tree
 from postmortem.parse.events import Gap
 from postmortem.parse.snapshots import NodeSnapshot
+from postmortem.util.hostlists import this_host
 
 _CHUNK = 600
 """srun may mix the output of its tasks within any line longer than 1 kB."""

@@ -52,6 +52,8 @@ class Check(Model):
     kind: Literal["probe", "repro"] = "probe"
     command: str = ""
     arguments: list[str] = []
+    run_on: list[str] = []
+    """The hosts that it should test, where the logs show them."""
     detail: str | None = None
     """What was found, or why nothing could be. Its first line stands alone."""
     host: str | None = None

@@ -10,6 +10,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+HOSTS = "hosts"
+"""The check that postmortem runs from outside, with its script on every host."""
 _FOLDER = Path(__file__).parent
 _KIT_IMPORT = re.compile(r"^from postmortem\.scripts\.(\w+) import (?:\([^)]*\)|.*)\n", re.MULTILINE)
 _OPTION = re.compile(r'add_argument\(\s*"--([\w-]+)"')
@@ -49,8 +51,9 @@ class Script:
         return int(self._constant("GPUS", 0))
 
     @property
-    def hang_confirms(self) -> bool:
-        return bool(self._constant("HANG_CONFIRMS", False))
+    def spans_hosts(self) -> bool:
+        """Whether several hosts run it together, and not each for itself."""
+        return bool(self._constant("SPANS_HOSTS", False))
 
     def standalone(self) -> str:
         """The script with the helpers that it imports written into it."""

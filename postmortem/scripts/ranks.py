@@ -1,97 +1,130 @@
-"""Run a script as several ranks: all on this host, or one for each task of torchrun or srun."""
+"""Run a function as several ranks, and tell a fault from a failure to start."""
 
 import os
+import re
 import resource
-import socket
-import subprocess
-import sys
-import time
+import signal
+import tempfile
+from collections.abc import Callable
 from datetime import timedelta
-from functools import lru_cache
-from typing import IO, Any, NoReturn
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import IO, Any, NamedTuple
 
-IS_RANK = "CHECK_RANK" in os.environ
-"""True in the processes that `launch` starts."""
+from postmortem.scripts.children import START, START_SECONDS, Child, first_to_fail
 
-
-@lru_cache  # under srun it asks scontrol
-def _outer_task() -> tuple[int, int, int, str, int] | None:
-    """This process's rank, local rank and world size, and the master's address and port, under a launcher."""
-    env = os.environ
-    if "RANK" in env and "MASTER_ADDR" in env:
-        sizes = int(env["RANK"]), int(env.get("LOCAL_RANK", 0)), int(env["WORLD_SIZE"])
-        return (*sizes, env["MASTER_ADDR"], int(env["MASTER_PORT"]) + 1)
-    if int(env.get("SLURM_STEP_NUM_TASKS", 1)) > 1:
-        hosts = subprocess.check_output(["scontrol", "show", "hostnames", env["SLURM_STEP_NODELIST"]], text=True)
-        sizes = int(env["SLURM_PROCID"]), int(env["SLURM_LOCALID"]), int(env["SLURM_STEP_NUM_TASKS"])
-        return (*sizes, env.get("MASTER_ADDR", hosts.split()[0]), 20_000 + int(env["SLURM_JOB_ID"]) % 10_000)
-    return None
-
-
-def under_launcher() -> bool:
-    return _outer_task() is not None
+SET_UP = "the set-up"
+FAULTS = ("wrong", "failed", "hung")
+"""The states that show a fault of the machine. `wrong` is that of ranks that passed with wrong values."""
+QUICK_END = {
+    "TORCH_NCCL_DUMP_ON_TIMEOUT": "0",
+    "TORCH_FR_DUMP_ON_TIMEOUT": "0",
+    "TORCH_NCCL_WAIT_TIMEOUT_DUMP_MILSEC": "500",
+    "TORCH_SYMBOLIZE_MODE": "dladdr",
+    "TORCH_NCCL_ASYNC_ERROR_HANDLING": "3",  # 1, which torchrun sets, lets a failed call return with garbage
+}
+NO_ROOM = re.compile(r"out of memory|ALLOC_FAILED|busy or unavailable|invalid usage|ncclInvalidUsage|SIGKILL")
+"""The GPU or the memory is someone else's, if only another rank's."""
+OF_A_LIBRARY = re.compile(r"(?i)nccl|cuda|cublas|\bhip|gloo|died of")
+LAST_ERROR = re.compile(r"(?:NCCL|CUDA) error.*|nccl hit async error.*|(?<=Last error:\n)\S.*")
 
 
-def launch(
-    count: int, backend: str, seconds: float, attempt: int = 0, output: IO[str] | None = None, **settings: str
-) -> bool | None:
-    """Start this script again as ranks. Whether all passed; None if they hung."""
-    if outer := _outer_task():
-        rank, local, count, master, port = outer
-        seats, port = [(rank, local)], port + attempt
-    else:
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            seats, master, port = [(n, n) for n in range(count)], "127.0.0.1", free.getsockname()[1]
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a watchdog's abort must leave no core, and no dump
-    env = {**os.environ, "TORCH_NCCL_DUMP_ON_TIMEOUT": "0", "OMP_NUM_THREADS": "1", "PYTHONUNBUFFERED": "1", **settings}
-    processes = [
-        subprocess.Popen(
-            [sys.executable, *sys.argv],
-            env={**env, "CHECK_RANK": f"{rank} {local} {count} {backend} {master} {port}"},
-            stdout=output,
-            stderr=output,
-        )
-        for rank, local in seats
-    ]
-    deadline, failed = time.monotonic() + seconds, False
-    try:
-        while time.monotonic() < deadline and None in (codes := [process.poll() for process in processes]):
-            if any(codes) and not failed:
-                deadline, failed = min(deadline, time.monotonic() + 5), True  # let the others print their errors
-            time.sleep(0.1)
-        codes = [process.poll() for process in processes]
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
-    return False if any(codes) else None if None in codes else True
+class Place(NamedTuple):
+    rank: int
+    size: int
+    gpu: int | None
+    """None on the CPU."""
+    address: str
+    port: int
+    key: str
+    """Keeps this group apart from others in the store at that address."""
 
 
-def join(timeout: float, gpu: int | None = None) -> tuple[int, int, Any]:
-    """Form the process group. Gives this process's rank, the world size and its device."""
+class Ending(NamedTuple):
+    state: str
+    """`passed`, `hung` or `failed`; or, if it says nothing about the machine, `unstarted` or `erred`."""
+    detail: str
+    results: list[Any]
+    """Of the ranks that returned."""
+
+
+class Rank:
+    """One of the processes of `run_ranks`. It exists once all of them have their device."""
+
+    def __init__(self, place: Place, pipe: Connection) -> None:
+        import torch
+        import torch.distributed as dist
+
+        self.number, self.size, self._pipe = place.rank, place.size, pipe
+        self.device = torch.device("cpu" if place.gpu is None else f"cuda:{place.gpu}")
+        store = dist.TCPStore(place.address, place.port, is_master=False, timeout=timedelta(seconds=START_SECONDS))
+        self._store = dist.PrefixStore(place.key, store)
+        try:
+            if place.gpu is not None:
+                torch.cuda.set_device(self.device)
+            torch.ones(1).to(self.device).cpu()
+        except RuntimeError:
+            self._store.set("started", "no")
+            raise
+        self.meet("started")
+
+    def meet(self, name: str) -> None:
+        """Wait for all ranks, without the backend that is under test."""
+        if self._store.add(f"{name}/count", 1) == self.size:
+            self._store.set(name, "yes")
+        if self._store.get(name) != b"yes":
+            raise RuntimeError("another rank could not start")
+
+    def begin(self, step: str, seconds: float) -> None:
+        """If the next call does not come within `seconds`, this step has hung."""
+        self._pipe.send({"step": step, "seconds": seconds})
+        signal.alarm(int(seconds) + START_SECONDS)  # in case the parent is gone
+
+    def join(self, timeout: float) -> None:
+        import torch.distributed as dist
+
+        backend = "nccl" if self.device.type == "cuda" else "gloo"
+        limit = timedelta(seconds=timeout)
+        dist.init_process_group(backend, store=self._store, rank=self.number, world_size=self.size, timeout=limit)
+
+
+def run_ranks(work: Callable[[Rank], Any], places: list[Place], quiet: bool = True, **settings: str) -> Ending:
+    """Fork a rank for each place. Other processes may fill further places of the same group."""
+    with tempfile.TemporaryFile("a+", errors="replace") as log:
+        children = [Child(partial(_be_rank, work, place, log if quiet else None, settings)) for place in places]
+        failed = first_to_fail(children)
+        log.seek(0)
+        results = [child.result for child in children if child.result is not None]
+        if failed is None:
+            return Ending("passed", "passed", results)
+        return Ending(*_how_it_failed(failed, log.read(), on_gpu=places[0].gpu is not None), results)
+
+
+def _be_rank(
+    work: Callable[[Rank], Any], place: Place, log: IO[str] | None, settings: dict[str, str], pipe: Connection
+) -> Any:
     import torch
-    import torch.distributed as dist
 
-    *numbers, backend, master, port = os.environ["CHECK_RANK"].split()
-    rank, local, size = map(int, numbers)
-    device = torch.device("cpu")
-    if backend == "nccl":
-        device = torch.device("cuda", local % torch.cuda.device_count() if gpu is None else gpu)
-        torch.cuda.set_device(device)
-    # Importing torch can take longer than the timeout that is under test, so first wait for everyone.
-    store = dist.TCPStore(master, int(port), size, rank == 0, timedelta(minutes=5))
-    store.set(f"up{rank}", "")
-    store.wait([f"up{other}" for other in range(size)])
-    dist.init_process_group(backend, store=store, rank=rank, world_size=size, timeout=timedelta(seconds=timeout))
-    print(f"[rank {rank}] world size {size}, on {device.type}\n", end="")
-    return rank, size, device
+    if log:
+        os.dup2(log.fileno(), 1)
+        os.dup2(log.fileno(), 2)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # nccl2 ignores set_device, and binds a group to the GPU that LOCAL_RANK names.
+    own = {"RANK": str(place.rank), "WORLD_SIZE": str(place.size), "LOCAL_RANK": str(place.gpu or 0)}
+    os.environ.update({**QUICK_END, **own, **settings})
+    torch.distributed.set_debug_level_from_env()
+    torch.set_num_threads(1)
+    return work(Rank(place, pipe))
 
 
-def leave() -> NoReturn:
-    """End a rank that has passed. Python's own shutdown races with Gloo's threads, and can abort the process."""
-    import torch.distributed as dist
-
-    dist.destroy_process_group()
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(0)
+def _how_it_failed(child: Child, log: str, on_gpu: bool) -> tuple[str, str]:
+    # Gloo only stands in for NCCL, so the job never needed the settings that its set-up does.
+    had_started = child.step != START and (on_gpu or child.step != SET_UP)
+    if not child.error and had_started:
+        return "hung", f"hung in {child.step} for {child.seconds:.0f} s"
+    if not child.error:
+        return "unstarted", f"did not get past {child.step} within {child.seconds:.0f} s"
+    said = [*LAST_ERROR.findall(child.error), *LAST_ERROR.findall(log)[:2]]
+    error = "; ".join(line[:200] for line in list(dict.fromkeys(said))[:2] or child.error.splitlines()[:1])
+    is_fault = OF_A_LIBRARY.search(child.error) and not NO_ROOM.search(f"{child.error} {error}")
+    return "unstarted" if not had_started else "failed" if is_fault else "erred", f"failed in {child.step}: {error}"

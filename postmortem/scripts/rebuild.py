@@ -3,31 +3,52 @@
 import argparse
 import sys
 from collections.abc import Callable
+from functools import partial
 
 from postmortem.scripts.answers import answer, count_gpus
-from postmortem.scripts.ranks import IS_RANK, launch, under_launcher
+from postmortem.scripts.ranks import Rank, run_ranks
+from postmortem.scripts.tasks import Tasks
+
+REPRO_SECONDS = 120
 
 
-def rebuild(
-    main: Callable[[argparse.Namespace], None],
+def rebuild(main: Callable[[argparse.Namespace], None], parser: argparse.ArgumentParser, gpus: int = 0) -> None:
+    """Call `main` in this process. It runs on the CPU if it needs no `gpus` and finds none."""
+    options = _options(parser)
+    options.device = "cuda" if count_gpus(at_least=gpus) else "cpu"
+    print("DEVICE", options.device, flush=True)
+    main(options)
+
+
+def rebuild_ranks(
+    main: Callable[[argparse.Namespace, Rank], None],
     parser: argparse.ArgumentParser,
-    ranks: int = 1,
-    gpus: int = 0,
+    ranks: int,
+    needs_gpus: bool = False,
     **settings: str,
 ) -> None:
-    """Call `main` in each of `ranks` processes. It runs on CPU and Gloo if it needs no `gpus` and finds too few."""
+    """Call `main` in each of `ranks` processes, or in one for each of a launcher's tasks."""
+    options, tasks = _options(parser), Tasks()
+    gpus = tasks.gpus_for(ranks, most=ranks if tasks.count == 1 else 1)
+    device = "cpu" if gpus[0][0] is None else "cuda"
+    if needs_gpus and device == "cpu":
+        answer("not-testable", f"needs {ranks} GPUs, and torch sees {len(tasks.survey.visible)} here")
+    print("DEVICE", device, flush=True)
+    ending = run_ranks(partial(_repro_rank, main, options), tasks.places(gpus), False, **settings)
+    if ending.state in ("hung", "unstarted"):
+        answer("not-testable", f"its ranks {ending.detail}", device)
+    sys.exit(ending.state != "passed")
+
+
+def _options(parser: argparse.ArgumentParser) -> argparse.Namespace:
     parser.add_argument("--fixed", "--mended", action="store_true", help="run the version without the fault")
-    options = parser.parse_args()
-    if IS_RANK:
-        main(options)
-        return
-    on_gpu = count_gpus(at_least=gpus) >= (gpus or (1 if under_launcher() else ranks))
-    options.device = "cuda" if on_gpu else "cpu"
-    print("DEVICE", options.device, flush=True)
-    if ranks == 1:
-        main(options)
-        return
-    passed = launch(ranks, "nccl" if on_gpu else "gloo", 150, 0, None, **settings)
-    if passed is None:
-        answer("not-testable", "its ranks neither failed nor finished in time", options.device)
-    sys.exit(0 if passed else 1)
+    return parser.parse_args()
+
+
+def _repro_rank(main: Callable[[argparse.Namespace, Rank], None], options: argparse.Namespace, rank: Rank) -> None:
+    import torch.distributed as dist
+
+    print(f"[rank {rank.number}] world size {rank.size}, on {rank.device.type}\n", end="")
+    rank.begin("the repro", REPRO_SECONDS)
+    main(options, rank)
+    dist.destroy_process_group()

@@ -4,7 +4,6 @@ import json
 import os
 import resource
 import shutil
-import signal
 import socket
 import subprocess
 import sys
@@ -13,12 +12,11 @@ from pathlib import Path
 
 import pytest
 
-from postmortem import analyze, analyze_text
+from postmortem import analyze_text
 from postmortem.checks.runner import Runner
 from postmortem.knowledge.load import load_knowledge
 from postmortem.scripts import Script, scripts
-from postmortem.scripts.probes import gpu_health, installation, peer_copy
-from tests.nccl_job import Job, traceback, write
+from tests.nccl_job import traceback
 
 torch = pytest.importorskip("torch")
 RUNNER = Runner(analyze_text)
@@ -28,12 +26,6 @@ without_gpu = pytest.mark.skipif(torch.cuda.is_available(), reason="its answer i
 
 def check(name, *arguments):
     return RUNNER.run(scripts()[name], arguments)
-
-
-def answer_of(function, capsys):
-    with pytest.raises(SystemExit):
-        function()
-    return json.loads(capsys.readouterr().out.rpartition("RESULT ")[2])
 
 
 def test_every_check_is_linked_and_documented():
@@ -53,7 +45,7 @@ def test_every_check_is_linked_and_documented():
 def test_gpu_check_says_where_to_run(name):
     result = check(name)
     assert result.outcome == "not-testable"
-    assert result.command.startswith("srun")
+    assert result.command.startswith("sbatch")
 
 
 @without_gpu
@@ -115,17 +107,6 @@ def test_confirm_finds_the_port_really_taken(run):
     assert taken["command"] == f"postmortem check master-port --port={port}"
 
 
-def test_probe_is_not_run_on_a_host_other_than_the_suspect(tmp_path, run):
-    screen = run("analyze", write(tmp_path, Job("oom").by_host()), "--confirm").stdout
-    assert "gpu-memory: not-testable: it must run on gpu02" in screen
-    assert "srun --nodelist=gpu02 " in screen
-
-
-def test_replay_gets_the_logs_own_values(tmp_path):
-    (planned,) = analyze(write(tmp_path, Job("hang").by_host())).verdict.checks
-    assert planned.arguments == ["--collective=ALLREDUCE", "--numel=4096", "--group-size=8"]
-
-
 def test_only_plain_names_reach_a_script():
     planned = analyze_text(traceback("OSError: [Errno 28] No space left on device: '-rf'")).verdict.checks
     assert [each.arguments for each in planned] == [[]]
@@ -138,28 +119,6 @@ def test_python_without_torch(tmp_path):
     assert "has no torch" in result.detail
 
 
-@pytest.mark.parametrize("op", ["_ALLGATHER_BASE", "ALLTOALL_BASE", "_REDUCE_SCATTER_BASE", "BROADCAST"])
-def test_replay_passes(op):
-    result = check("collective-replay", f"--collective={op}", "--group-size=2")
-    assert result.outcome == "not-reproduced", result.detail
-    assert "rank 1 of 2" in result.detail
-
-
-def test_written_out_replay_runs_under_torchrun(tmp_path, run):
-    (tmp_path / "replay.py").write_text(run("check", "collective-replay", "--source").stdout)
-    command = [
-        sys.executable,
-        "-m",
-        "torch.distributed.run",
-        "--standalone",
-        "--nproc-per-node",
-        "2",
-        tmp_path / "replay.py",
-    ]
-    output = subprocess.check_output(command, text=True, timeout=200)
-    assert output.count("not-reproduced: ALLREDUCE across the launcher's tasks passed") == 2
-
-
 def processes_with(marker):
     def has_marker(process):
         try:
@@ -170,69 +129,25 @@ def processes_with(marker):
     return [int(process.name) for process in Path("/proc").glob("[0-9]*") if has_marker(process)]
 
 
-def test_stalled_rank_is_the_finding_and_is_ended():
-    command = [sys.executable, "-m", "postmortem", "check", "collective-replay", "--group-size=2", "--seconds=8"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | {"STALL_TEST": "1"}) as process:
-        deadline = time.monotonic() + 60
-        while not (ranks := set(processes_with(b"CHECK_RANK=1 ")) & set(processes_with(b"STALL_TEST=1"))):
-            assert time.monotonic() < deadline
-            time.sleep(0.05)
-        os.kill(ranks.pop(), signal.SIGSTOP)
-        assert "collective-replay: confirmed" in process.communicate(timeout=120)[0]
-    assert processes_with(b"STALL_TEST=1") == []
-
-
-@pytest.mark.parametrize(("begun", "outcome"), [("BEGUN", "confirmed"), ("importing", "not-testable")])
-def test_deadline_ends_a_check_with_its_children(begun, outcome, tmp_path, monkeypatch):
+def test_deadline_ends_a_check_with_its_children_and_confirms_nothing(tmp_path, monkeypatch):
     monkeypatch.setenv("DEADLINE_TEST", "1")
-    (tmp_path / "hang.py").write_text(
-        f"import os, time\nHANG_CONFIRMS = True\nprint('{begun}')\nos.fork()\ntime.sleep(600)"
-    )
-    assert Runner(analyze_text, deadline=2).run(Script("hang", "probe", tmp_path / "hang.py")).outcome == outcome
+    (tmp_path / "hang.py").write_text("import os, time\nos.fork()\ntime.sleep(600)")
+    assert Runner(analyze_text, deadline=2).run(Script("hang", "probe", tmp_path / "hang.py")).outcome == "not-testable"
     time.sleep(0.3)
     assert processes_with(b"DEADLINE_TEST=1") == []
 
 
-@pytest.mark.parametrize(("bad", "outcome"), [((0, 2), "confirmed"), (None, "not-reproduced")])
-def test_corrupting_copy(bad, outcome, capsys):
-    def direct(tensor, source, target):
-        return tensor * 0 if (source, target) == bad else tensor.clone()
-
-    result = answer_of(lambda: peer_copy.compare_pairs(["cpu"] * 3, direct), capsys)
-    assert result["outcome"] == outcome
-    assert result["detail"].splitlines()[2].split() == ["0", "-", "ok", "BAD" if bad else "ok"]
-
-
-def test_wrong_matmul():
-    assert gpu_health.exercise({"cpu": 1 << 16}, torch.matmul) == []
-    assert "matmul" in gpu_health.exercise({"cpu": 1 << 16}, lambda a, b: a @ b + 1)[0]
+def test_python_may_be_named_by_its_environment(run):
+    result = run("check", "gpu-health", "--format", "json", cwd=sys.prefix, env=os.environ | {"POSTMORTEM_PYTHON": "."})
+    assert f"--python={sys.prefix}/bin/python" in json.loads(result.stdout)["command"]
 
 
 @pytest.mark.parametrize(
-    ("cuda", "gpu", "fault"),
-    [
-        ("12.4", ["A40", "550.54", "8.6"], None),
-        (None, ["A40", "550.54", "8.6"], "without CUDA"),
-        ("12.4", ["A40", "470.82", "8.6"], "needs driver 525"),
-        ("12.4", ["RTX 5090", "570.86", "12.0"], "no kernels"),
-    ],
+    ("arguments", "code"),
+    [("shared-memory --megabytes=0", 0), ("shared-memory --megabytes=999999999", 12), ("hosts", 13)],
 )
-def test_installation(cuda, gpu, fault):
-    faults = installation.misfits(cuda, ["sm_80", "sm_90a"], [gpu])
-    assert [fault in each for each in faults] == [True] * bool(fault)
-
-
-@pytest.mark.parametrize(("name", "found"), [("gpu-memory", "pid 4711"), ("gpu-health", "2 uncorrected ECC")])
-def test_faults_that_nvidia_smi_shows(name, found, tmp_path, monkeypatch):
-    stand_in = """#!/bin/sh
-case "$1" in
-  *memory.used*) echo "0, GPU-a, 70000, 81559";;
-  *compute-apps*) echo "GPU-a, 4711, 69990, python";;
-  *ecc*) echo "00000000:1A:00.0, 2";;
-esac
-"""
-    write(tmp_path, {"nvidia-smi": stand_in}).joinpath("nvidia-smi").chmod(0o755)
-    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
-    result = check(name)
-    assert result.outcome == "confirmed"
-    assert found in result.detail
+def test_exit_code_on_request(arguments, code, run):
+    assert (
+        run("check", *arguments.split(), "--exit-code").returncode,
+        run("check", *arguments.split()).returncode,
+    ) == (code, 0)

@@ -1,30 +1,17 @@
-"""The checks that test a verdict, and the commands that run them."""
+"""The commands that a report prints."""
 
 import os
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from postmortem.knowledge.cause import Cause
-from postmortem.report.schema import Check
-from postmortem.scripts import Script, scripts
+from postmortem.scripts import HOSTS, Script
+from postmortem.util.hostlists import compress
 
 HOST_NAME = re.compile(r"[A-Za-z0-9][\w.-]*", re.ASCII)
-_NUMBER_OR_NAME = re.compile(r"[\w./][\w./-]{0,199}", re.ASCII)
-"""All that may pass from a log to a script."""
-_MOST_HOSTS = 8
+_MOST_LISTED = 4
 _MOST_PATHS = 2
 _PLAIN_PATH = re.compile(r"(?!/dev/fd)[\w./][\w./ +=,@-]*")
-
-
-def plan_checks(cause: Cause, values: Mapping[str, str], hosts: Sequence[str]) -> list[Check]:
-    checks = []
-    for script in (scripts()[name] for name in cause.checks):
-        given = {option: values.get(option.replace("-", "_"), "") for option in script.options}
-        arguments = [f"--{option}={value}" for option, value in given.items() if _NUMBER_OR_NAME.fullmatch(value)]
-        command = check_command(script, arguments, hosts, elsewhere=bool(hosts) and script.kind == "probe")
-        checks.append(Check(name=script.name, kind=script.kind, arguments=arguments, command=command))
-    return checks
 
 
 def show_command(files: Sequence[str], given: Sequence[str], job: str | None) -> str:
@@ -45,13 +32,25 @@ def _is_usable(path: str) -> bool:
     return bool(_PLAIN_PATH.fullmatch(path)) and os.access(path, os.R_OK)
 
 
-def check_command(script: Script, arguments: Sequence[str], hosts: Sequence[str] = (), *, elsewhere: bool) -> str:
+def check_command(
+    script: Script,
+    arguments: Sequence[str],
+    hosts: Sequence[str] = (),
+    *,
+    elsewhere: bool,
+    python: str | None = None,
+    on_gpus: bool = True,
+) -> str:
     """`elsewhere`: as typed on a login node, for these hosts or for any with enough GPUs."""
-    command = ["postmortem", "check", script.name, *arguments]
-    if not elsewhere:
-        return shlex.join(command)
-    names = [host for host in hosts if HOST_NAME.fullmatch(host)][:_MOST_HOSTS]
-    where = [f"--nodelist={','.join(names)}", f"--nodes={len(names)}"] if names else []
-    # The whole node, so that the suspect GPU is among those that the step gets.
-    gpus = ["--exclusive", f"--gpus-per-node={script.gpus}"] if script.gpus else []
-    return shlex.join(["srun", *where, "--ntasks-per-node=1", *gpus, *command])
+    names = [host for host in hosts if HOST_NAME.fullmatch(host)]
+    command = ["postmortem", "check", script.name, *arguments, *([f"--python={python}"] if python else [])]
+    on_all = [*command, "--all-hosts"] if len(names) > 1 and script.name != HOSTS else command
+    if not elsewhere or (script.name == HOSTS and not names):
+        return shlex.join(on_all)
+    listed = compress(names) if len(names) > _MOST_LISTED else ",".join(names)
+    where = [f"--nodelist={listed}", f"--nodes={len(names)}"] if names else []
+    if not script.gpus:
+        return shlex.join(["srun", *where, "--ntasks-per-node=1", *command])
+    # With --exclusive a batch script gets all of a node's GPUs, but a step of srun only as many as were asked for.
+    gpus = ["--exclusive", f"--gpus-per-node={1 if names else script.gpus}"] if on_gpus else []
+    return shlex.join(["sbatch", "--wait", "--time=15", *where, *gpus, "--wrap", shlex.join(on_all)])

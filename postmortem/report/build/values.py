@@ -65,17 +65,6 @@ def nccl_reasons(cause: Cause, attempt: Attempt) -> list[Known[str]]:
     return attempt.nccl_reasons if "nccl_reason" in placeholders(cause.summary) else []
 
 
-def check_values(decision: Decision) -> dict[str, str]:
-    """The cause, and the call that stalled first."""
-    known: dict[str, object] = {"cause": decision.candidates[0].cause.id}
-    for group in decision.attempt.stalled[:1]:
-        wait = next((wait for wait in group.waits if wait.op), group.waits[0])
-        numel = max(filter(None, (wait.numel_in, wait.numel_out)), default=None)
-        size = max(2, len(group.waiters | group.likely_absent))
-        known |= {"collective": wait.op and wait.op.name, "numel": numel, "group_size": size}
-    return {name: str(value) for name, value in known.items() if value is not None}
-
-
 def _gpu(blame: Blame, attempt: Attempt) -> int | None:
     return attempt.rank(blame.ranks[0]).gpu if len(blame.ranks) == 1 else None
 

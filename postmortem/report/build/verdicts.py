@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 
 from postmortem.decide.decision import Decision
 from postmortem.knowledge.circumstances import Circumstances
@@ -12,26 +13,26 @@ from postmortem.model.known import fact
 from postmortem.model.rank import Rank
 from postmortem.normalise.line import Line
 from postmortem.report.build import advice
-from postmortem.report.build.commands import plan_checks
 from postmortem.report.build.doing import lines_of_doing, what_it_was_doing, words_of
 from postmortem.report.build.doubts import exports_for
 from postmortem.report.build.evidence import citations, evidence_for
+from postmortem.report.build.plans import plan_checks
 from postmortem.report.build.reasoning import reasoning_for, setup_stood_still
 from postmortem.report.build.standing import without_a_stall
 from postmortem.report.build.training import how_training_went
-from postmortem.report.build.values import check_values, verdict_values
+from postmortem.report.build.values import verdict_values
 from postmortem.report.schema import Culprit, Verdict
 from postmortem.rules.doubts import Confidence
 from postmortem.rules.finding import Tier
 from postmortem.util.ranges import name_duration, name_ranks
 
 
-def verdict_for(decision: Decision, show: str) -> Verdict:
-    """`show` is the command that prints this job's lines."""
-    return _failure(decision, show) if decision.candidates else _no_failure_shown(decision.attempt)
+def verdict_for(decision: Decision, show: str, nodes: Sequence[str] = ()) -> Verdict:
+    """`show` is the command that prints this job's lines, and `nodes` are its hosts by the scheduler's word."""
+    return _failure(decision, show, nodes) if decision.candidates else _no_failure_shown(decision.attempt)
 
 
-def _failure(decision: Decision, show: str) -> Verdict:
+def _failure(decision: Decision, show: str, nodes: Sequence[str]) -> Verdict:
     winner, blame, attempt = decision.candidates[0], decision.blame, decision.attempt
     cause, finding = winner.cause, winner.first.finding
     seen, waited = Circumstances(attempt, finding, frozenset(blame.ranks), cause.category), cause.is_about_waiting
@@ -55,7 +56,7 @@ def _failure(decision: Decision, show: str) -> Verdict:
         culprit_hosts=blame.hosts,
         action=decision.action,
         evidence=evidence_for(decision, lines_of_doing(seen, waited=waited)),
-        checks=plan_checks(cause, values | check_values(decision), blame.hosts),
+        checks=plan_checks(decision, values, nodes),
         culprits=[_culprit(attempt.rank(number)) for number in blame.ranks],
         site=site,
         reasoning=list(reasoning_for(decision, observed)),

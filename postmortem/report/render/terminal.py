@@ -106,10 +106,10 @@ def _checks(verdict: Verdict) -> Iterator[RenderableType]:
             heading, *details = wording.check_lines(check)
             yield Text(heading)
             yield from (Padding(Text(line.removeprefix("  ")), (0, 0, 0, 2), expand=False) for line in details)
-        if check.outcome in ("not-run", "not-testable"):
+        if wording.needs_another_run(check):
             yield _Unwrapped(f"  {check.command}")
-    if verdict.checks and all(check.outcome == "not-run" for check in verdict.checks):
-        yield Text("Not run; --confirm runs those that can be run here.", "dim")
+    if hints := wording.how_to_run(verdict.checks):
+        yield Text(" ".join(hints), "dim")
 
 
 def _candidates(candidates: list[Candidate]) -> Iterator[RenderableType]:

@@ -74,7 +74,26 @@ def check_lines(check: Check) -> list[str]:
     where = f" on {check.host}" if check.host else ""
     stand_in = ", with the CPU in place of a GPU" if check.device == "cpu" else ""
     heading = f"{check.name}: {check.outcome}{where}{stand_in}" + (f": {first}" if first else "")
-    return [heading, *(f"  {line}" for line in [*rest[:24], check.follows] if line)]
+    exclude = f"--exclude={','.join(check.exclude)}" if check.exclude else None
+    return [heading, *(f"  {line}" for line in [*rest[:24], check.follows, exclude] if line)]
+
+
+def needs_another_run(check: Check) -> bool:
+    """Whether its command would tell more than is known: it has not run, could not, or passed on only some GPUs."""
+    is_partial = check.outcome == "not-reproduced" and len(check.gpus) < (check.gpus_on_host or 0)
+    return is_partial or check.outcome == "not-testable" or (check.outcome == "not-run" and not check.follows)
+
+
+def how_to_run(checks: list[Check]) -> list[str]:
+    commands = [check.command for check in checks if needs_another_run(check)]
+    hints = {
+        "Not run; --confirm runs those that can be run here.": all(check.outcome == "not-run" for check in checks),
+        "sbatch leaves the answer in slurm-JOBID.out.": any(each.startswith("sbatch") for each in commands),
+        "`check hosts` needs an allocation of the job's hosts.": any(
+            each.startswith("postmortem check hosts") for each in commands
+        ),
+    }
+    return [hint for hint, applies in hints.items() if applies and commands]
 
 
 def candidate_lines(candidate: Candidate) -> list[str]:

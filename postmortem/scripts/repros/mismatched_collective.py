@@ -2,19 +2,19 @@
 
 import argparse
 
-from postmortem.scripts.ranks import join, leave
-from postmortem.scripts.rebuild import rebuild
+from postmortem.scripts.ranks import Rank
+from postmortem.scripts.rebuild import rebuild_ranks
 
 CAUSES = ("mismatched-collective", "mismatched-tensors")
 
 
-def main(options: argparse.Namespace) -> None:
+def main(options: argparse.Namespace, rank: Rank) -> None:
     import torch
     import torch.distributed as dist
 
-    rank, size, device = join(timeout=30)
-    gradients = torch.ones(min(options.numel, 1 << 24), device=device)
-    if rank < size - 1 or options.fixed:
+    rank.join(timeout=30)
+    gradients = torch.ones(min(options.numel, 1 << 24), device=rank.device)
+    if rank.number < rank.size - 1 or options.fixed:
         dist.all_reduce(gradients)
     elif options.aspect == "size":
         dist.all_reduce(torch.cat([gradients, gradients]))
@@ -22,8 +22,7 @@ def main(options: argparse.Namespace) -> None:
         dist.all_reduce(gradients.double())
     else:
         dist.broadcast(gradients, src=0)
-    print(f"[rank {rank}] training finished, sum {gradients[0].item()}")
-    leave()
+    print(f"[rank {rank.number}] training finished, sum {gradients[0].item()}")
 
 
 if __name__ == "__main__":
@@ -31,4 +30,4 @@ if __name__ == "__main__":
     parser.add_argument("--aspect", choices=["op", "sequence", "size", "dtype"], default="op")
     parser.add_argument("--numel", type=int, default=1024)
     # Without DETAIL the ranks would hang, or NCCL would silently mix up their data.
-    rebuild(main, parser, ranks=3, TORCH_DISTRIBUTED_DEBUG="DETAIL")
+    rebuild_ranks(main, parser, ranks=3, TORCH_DISTRIBUTED_DEBUG="DETAIL")

@@ -2,23 +2,22 @@
 
 import argparse
 
-from postmortem.scripts.ranks import join, leave
-from postmortem.scripts.rebuild import rebuild
+from postmortem.scripts.ranks import Rank
+from postmortem.scripts.rebuild import rebuild_ranks
 
 CAUSES = ("ddp-unused-parameters",)
 
 
-def main(options: argparse.Namespace) -> None:
+def main(options: argparse.Namespace, rank: Rank) -> None:
     import torch
 
-    _, _, device = join(timeout=30)
+    rank.join(timeout=30)
     layer = torch.nn.Linear(8, 1)
     layer.add_module("spare_head", torch.nn.Linear(8, 1))  # `forward` never calls it
-    model = torch.nn.parallel.DistributedDataParallel(layer.to(device), find_unused_parameters=options.fixed)
-    for batch in torch.randn(3, 4, 8, device=device):
+    model = torch.nn.parallel.DistributedDataParallel(layer.to(rank.device), find_unused_parameters=options.fixed)
+    for batch in torch.randn(3, 4, 8, device=rank.device):
         model(batch).sum().backward()
-    leave()
 
 
 if __name__ == "__main__":
-    rebuild(main, argparse.ArgumentParser(description=__doc__), ranks=2)
+    rebuild_ranks(main, argparse.ArgumentParser(description=__doc__), ranks=2)

@@ -19,6 +19,7 @@ steps:
   - when: [not some-unseen]
     do: "Suspect a GPU or the network: read each host's `dmesg -T`, and run again with `NCCL_DEBUG=WARN`."
   - include: evidence
+checks: [hosts]
 references:
   - https://github.com/benfred/py-spy
 example: {origin: synthetic, cites: train.py:52, lookalike: rank-stuck}

@@ -14,7 +14,7 @@ steps:
   - when: [not all-entered]
     do: Analyse the logs of all ranks together, with each host's `dmesg -T` output.
   - "Resubmit once[[ from {checkpoint}]]. A hang at the same step again is the program's; one elsewhere is the cluster's."
-checks: [collective-replay]
+checks: [collective-replay, hosts]
 references:
   - https://github.com/pytorch/pytorch/blob/main/torch/csrc/distributed/c10d/ProcessGroupNCCL.cpp
 example: {origin: synthetic, cites: SeqNum=808, lookalike: straggling-rank}

@@ -24,7 +24,7 @@ steps:
     Check that every rank reaches the DDP constructor, and that none is still loading data or waits in a barrier of its
     own.
   - Call `torch.cuda.set_device(local_rank)` before the first collective.
-checks: [peer-copy, collective-replay]
+checks: [peer-copy, collective-replay, hosts]
 references:
   - https://github.com/pytorch/pytorch/issues/68735
   - https://github.com/huggingface/accelerate/issues/1481

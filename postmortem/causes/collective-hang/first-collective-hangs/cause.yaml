@@ -22,7 +22,7 @@ steps:
       `init_process_group(timeout=…)`, or Trainer's `ddp_timeout`.
   - "Try `NCCL_IB_DISABLE=1`, and set `NCCL_SOCKET_IFNAME` to an interface that all hosts share."
   - Check that each rank calls `torch.cuda.set_device(local_rank)` before its first collective.
-checks: [peer-copy, collective-replay]
+checks: [peer-copy, collective-replay, hosts]
 references:
   - https://docs.nvidia.com/deeplearning/nccl/archives/nccl_2307/user-guide/docs/troubleshooting.html
   - https://github.com/NVIDIA/nccl/issues/199

@@ -15,6 +15,7 @@ steps:
   - include: evidence
   - Do not raise the time limit. Set a collective timeout of some minutes, so that the waiting ranks speak.
   - "Call `faulthandler.dump_traceback_later(900)` at each step: a rank that stalls then prints its stack."
+checks: [hosts]
 references:
   - https://github.com/python/cpython/blob/main/Doc/library/faulthandler.rst
 example: {origin: synthetic, cites: TIME LIMIT, lookalike: time-limit}

@@ -18,7 +18,7 @@ steps:
   - "On one host, try `NCCL_P2P_DISABLE=1`. If that helps, have the IOMMU and PCIe ACS settings checked."
   - Check that every rank calls `new_group`, and the first collective, in the same order.
   - Do not raise the time limit, unless the job had worked for most of it and only then began this set-up.
-checks: [network-interface, collective-replay]
+checks: [network-interface, collective-replay, hosts]
 references:
   - https://github.com/NVIDIA/nccl/blob/master/src/init.cc
   - https://github.com/NVIDIA/nccl/issues/377

@@ -12,5 +12,5 @@ why: >
 steps:
   - "Read `dmesg -T` on the hosts of {waiters} for an Xid or an NVLink error, and analyse it together with these logs."
   - "Resubmit once[[ from {checkpoint}]]. If the same GPUs stall again, suspect them; if the same step does, a kernel."
-checks: [gpu-health, peer-copy]
+checks: [gpu-health, peer-copy, hosts]
 example: {origin: synthetic, cites: SeqNum=2422, lookalike: straggling-rank}

@@ -16,6 +16,7 @@ steps:
       `--job ID` under SLURM.
   - include: evidence
   - "If it is gone, something killed it without a word: ask `sacct -j JOB` and the node's `dmesg -T`."
+checks: [hosts]
 references:
   - https://github.com/benfred/py-spy
 example: {origin: synthetic, cites: step 5/500, lookalike: no-failure-shown}

@@ -20,6 +20,7 @@ steps:
   - include: likely
   - "Have the stacks taken when it hangs again: start the job with `postmortem watch --` in front."
   - "Raise `TORCH_NCCL_HEARTBEAT_TIMEOUT_SEC` only if the stacks show slow work, such as a compilation, that would end."
+checks: [hosts]
 references:
   - https://github.com/pytorch/pytorch/pull/112518
   - https://github.com/pytorch/pytorch/pull/115888

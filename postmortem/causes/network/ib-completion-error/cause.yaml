@@ -23,7 +23,7 @@ steps:
     Try `NCCL_NET_GDR_LEVEL=LOC`. If that helps, GPUDirect RDMA is at fault: check PCIe ACS, the IOMMU and
     `nvidia-peermem`.
   - Test the two nodes with `ib_write_bw`, with and without `--use_cuda`.
-checks: [collective-replay]
+checks: [collective-replay, hosts]
 references:
   - https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/troubleshooting/networking_troubleshooting.html
   - https://github.com/NVIDIA/nccl/issues/214

@@ -27,7 +27,7 @@ steps:
     If it fails at the first collective, limit `NCCL_IB_HCA` to adapters that reach each other. On RoCE, check the GID
     index and `NCCL_IB_TC`.
   - If it strikes at random under load, try `NCCL_IB_TIMEOUT=22`, and have the fabric's flow control checked.
-checks: [collective-replay]
+checks: [collective-replay, hosts]
 references:
   - https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/troubleshooting/networking_troubleshooting.html
 example: {origin: synthetic, cites: "Got completion", lookalike: gpu-out-of-memory}

@@ -24,7 +24,7 @@ steps:
   - >-
     On Slingshot, use the site's settings, such as `FI_MR_CACHE_MONITOR=userfaultfd` and a larger
     `FI_CXI_DEFAULT_CQ_SIZE`.
-checks: [collective-replay]
+checks: [collective-replay, hosts]
 references:
   - https://github.com/ofiwg/libfabric/pull/8889
   - https://docs.isambard.ac.uk/user-documentation/guides/example-data/nccl/env_vars.sh
