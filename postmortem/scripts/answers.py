@@ -35,3 +35,15 @@ def count_gpus(at_least: int = 0) -> int:
     if count < at_least:
         answer("not-testable", f"needs {at_least} GPU{'s' * (at_least > 1)}, and torch sees {count} here")
     return count
+
+
+def require_room(mebibytes: int) -> None:
+    """On torch's current GPU. One that is busy or full would fail a repro with an error of its own."""
+    import torch
+
+    try:
+        free = torch.cuda.mem_get_info()[0] >> 20
+    except RuntimeError as error:
+        answer("not-testable", f"cannot use the GPU: {str(error).splitlines()[0]}")
+    if free < mebibytes:
+        answer("not-testable", f"needs {mebibytes} MiB of the GPU, and {free} are free")

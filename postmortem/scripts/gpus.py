@@ -1,17 +1,27 @@
-"""Which GPUs a script can use, which the host has, and which of those the driver has given up."""
+"""Which GPUs a script can use, which the host has, and which of those are broken."""
 
 import ctypes
 import os
 import re
 import subprocess
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
-DRIVER_GPUS = Path("/proc/driver/nvidia/gpus")
-"""It has a folder for each GPU, even for those that a cgroup hides from nvidia-smi."""
+from postmortem.scripts.answers import answer, conclude
+
+DRIVER_FOLDERS = (Path("/proc/driver/nvidia/gpus"), Path("/sys/bus/pci/drivers/nvidia"))
+"""They name even the GPUs that a cgroup hides from nvidia-smi. A container's runtime may mask the first."""
 LOST_GPU = re.compile(r"device handle for (?:GPU|gpu) ?(?:(\d+): )?([\dA-Fa-f:]+\.\d): (Unknown Error|GPU is lost)")
+
+GPU_FAULT = re.compile(
+    r"uncorrectable|hardware error|illegal (memory access|instruction)|misaligned address|unspecified launch failure"
+    r"|hardware stack error|invalid program counter|launch timed out|CUDA error: unknown error"
+)
+"""Errors that a sound program meets only on a broken GPU. After one, its process can use no GPU."""
+HANG_SECONDS, LEAST_HANG_SECONDS = 30.0, 5.0
 
 
 class Gpu(NamedTuple):
@@ -56,6 +66,44 @@ class Survey(NamedTuple):
         states.update({(gpu.index, gpu.bus_id or ""): True for gpu in faulty})
         gpus = [{"index": index, "bus_id": bus or None, "faulty": bad} for (index, bus), bad in sorted(states.items())]
         return {"gpus": gpus, "gpus_on_host": self.on_host}
+
+    def conclude(
+        self, faults: list[str], healthy: str, tested: list[Gpu], faulty: Iterable[Gpu], notes: list[str]
+    ) -> NoReturn:
+        """Answer with the coverage. If no GPU was tested and none is faulty, the first note must say why."""
+        facts = self.facts(tested, faulty)
+        if not (faults or tested):
+            answer("not-testable", "\n".join(notes), "host", **facts)
+        faults = [*faults[:4], f"and {len(faults) - 4} more"] if len(faults) > 5 else faults
+        coverage = self.coverage(tested)
+        conclude(faults and [*faults, coverage], f"{healthy}; {coverage}", "cuda", "\n".join(notes), **facts)
+
+
+class GpuHangError(Exception):
+    pass
+
+
+def await_gpu(gpu: Gpu, seconds: float) -> None:
+    """Wait for what has been launched. Only this wait is timed: loading or compiling a kernel can take minutes.
+
+    Call it after each launch, as the next may block the host behind a kernel that hangs.
+    """
+    import torch
+
+    seconds, event = max(seconds, LEAST_HANG_SECONDS), torch.cuda.Event()
+    event.record(torch.cuda.current_stream(gpu.ordinal))
+    deadline = time.monotonic() + seconds
+    while True:
+        is_late = time.monotonic() > deadline  # read first, as this process may be held up between the two
+        if event.query():
+            return
+        if is_late:
+            raise GpuHangError(f"it had not ended after {seconds:.0f} s")
+        time.sleep(0.001)
+
+
+def first_line(error: Exception) -> str:
+    return (str(error).strip() or type(error).__name__).splitlines()[0][:200]
 
 
 def name_gpus(gpus: Iterable[Gpu]) -> str:
@@ -123,7 +171,7 @@ def host_cards() -> list[Card]:
     output = ask_nvidia_smi("--query-gpu=pci.bus_id,index,pstate,temperature.gpu,name")
     shown = {bus: row for row in table_rows(output, 5) if (bus := plain_bus(row[0])) and row[1].isdigit()}
     lost = {bus: (index, why) for index, text, why in LOST_GPU.findall(output) if (bus := plain_bus(text))}
-    listed = {bus for path in DRIVER_GPUS.glob("*") if (bus := plain_bus(path.name))}
+    listed = {bus for folder in DRIVER_FOLDERS for path in folder.glob("*") if (bus := plain_bus(path.name))}
     is_whole = listed <= {*shown, *lost}  # else nvidia-smi has numbered the GPUs that it sees from 0
     cards = []
     for position, bus in enumerate(sorted({*shown, *lost, *listed})):

@@ -1,66 +1,159 @@
-"""Write patterns to each GPU's memory, compare a matmul across GPUs, and read ECC errors and remapped rows."""
+"""Write patterns to each GPU's memory, check a matmul, and read what the driver has recorded against the GPUs."""
 
 import argparse
-from collections.abc import Callable
-from typing import Any
+import importlib.util
+import os
+import re
+import sys
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
 
-from postmortem.scripts.answers import conclude, count_gpus
-from postmortem.scripts.gpus import nvidia_smi
+from postmortem.scripts.children import Child, first_to_fail, in_child
+from postmortem.scripts.gpus import (
+    GPU_FAULT,
+    HANG_SECONDS,
+    Card,
+    Gpu,
+    GpuHangError,
+    Survey,
+    await_gpu,
+    chosen_indices,
+    driver_devices,
+    first_line,
+    host_cards,
+    nvidia_smi,
+    place,
+    plain_bus,
+    torch_devices,
+)
 
 GPUS = 1
-HANG_CONFIRMS = True
+FINDS_BROKEN_HARDWARE = True
 PATTERNS = (0, -1, 0x5555555555555555, -0x5555555555555556)
+RECORDS = (
+    ("ECC counters", "--query-gpu=pci.bus_id,ecc.errors.uncorrected.volatile.total", "has {} uncorrected ECC errors"),
+    ("pending remaps", "--query-remapped-rows=gpu_bus_id,remapped_rows.pending", "waits for a reset to remap rows"),
+    ("failed remaps", "--query-remapped-rows=gpu_bus_id,remapped_rows.failure", "failed to remap a row"),
+    ("recovery action", "--query-gpu=pci.bus_id,gpu_recovery_action", "needs the recovery action {}"),
+)
+"""Each is asked for alone, since a driver that does not know one field answers none."""
+BAD_RECORD = re.compile(r"[1-9]\d*|Yes|[\w ]*(Reset|Reboot)[\w ]*")
 
 
-def exercise(devices: dict[str, int], matmul: Callable[[Any, Any], Any]) -> list[str]:
-    """The faults of these devices, each with the bytes of it that may be used."""
+class Trial(NamedTuple):
+    fault: str = ""
+    obstacle: str = ""
+    """Why the GPU could not be tested."""
+    room: int = 0
+
+
+def exercise(gpu: Gpu, seconds: float, _pipe: object) -> Trial:
+    """In a process of its own, so that one GPU's sticky error cannot be taken for another's."""
     import torch
 
-    # Small integers multiply and add exactly, so every healthy device gives the very same product.
+    room = 0
+    try:
+        torch.cuda.set_device(gpu.ordinal)
+        room = min(torch.cuda.mem_get_info(gpu.ordinal)[0] // 8, 2 << 30)
+        return Trial(" and ".join(wrong_values(gpu, room, seconds)), room=room)
+    except GpuHangError as error:
+        return Trial(f"hung in a kernel: {error}")
+    except RuntimeError as error:
+        line = first_line(error)
+        is_fault = GPU_FAULT.search(line) if room else "uncorrectable" in line  # a start fails for many reasons
+        return Trial(f"failed with {line}") if is_fault else Trial(obstacle=line)
+
+
+def wrong_values(gpu: Gpu, room: int, seconds: float) -> list[str]:
+    import torch
+
+    def ended(result: Any) -> Any:
+        await_gpu(gpu, seconds)
+        return result
+
+    device, faults, flipped = torch.device("cuda", gpu.ordinal), [], 0
+    memory = torch.empty(room // 8, dtype=torch.int64, device=device)
+    for pattern in PATTERNS:
+        flipped = max(flipped, int(ended(ended(ended(memory.fill_(pattern)) != pattern).count_nonzero())))
+    if flipped:
+        faults.append(f"changed {flipped} words of its memory")
+    # Small integers multiply and add exactly, even in TF32, so every healthy device gives the very same product.
     left, right = torch.randint(-4, 5, (2, 1024, 1024)).float()
-    expected, faults = left @ right, []
-    for device, room in devices.items():
-        try:
-            memory = torch.empty(room // 8, dtype=torch.int64, device=device)
-            if flipped := sum(int((memory.fill_(pattern) != pattern).count_nonzero()) for pattern in PATTERNS):
-                faults.append(f"{device}: {flipped} words of memory changed")
-            if not all(torch.equal(matmul(left.to(device), right.to(device)).cpu(), expected) for _ in range(5)):
-                faults.append(f"{device}: a matmul differs from the true product")
-        except RuntimeError as error:
-            if "out of memory" not in str(error):
-                faults.append(f"{device}: {str(error).splitlines()[0]}")
+    expected, left, right = left @ right, left.to(device), right.to(device)
+    if not all(torch.equal(ended(left @ right).cpu(), expected) for _ in range(5)):
+        faults.append("gave a wrong matrix product")
     return faults
 
 
-def counters() -> tuple[list[str], str]:
-    """What the driver has recorded against the GPUs, and what of it could not be read."""
-    ecc = nvidia_smi("--query-gpu=pci.bus_id,ecc.errors.uncorrected.volatile.total")
-    rows = nvidia_smi("--query-remapped-rows=gpu_bus_id,remapped_rows.pending,remapped_rows.failure")
-    faults = [f"{bus}: {count} uncorrected ECC errors" for bus, count in ecc or () if count.isdigit() and int(count)]
-    for bus, pending, failed in rows or ():
-        states = (("waits for a reset to remap rows", pending), ("failed to remap a row", failed))
-        faults += (f"{bus}: {state}" for state, flag in states if flag in ("1", "Yes"))
-    unread = [name for name, table in (("ECC counters", ecc), ("remapped rows", rows)) if table is None]
-    return faults, f"nvidia-smi gave no {' or '.join(unread)}, so they are unknown" if unread else ""
+def exercise_all(gpus: list[Gpu], seconds: float) -> dict[Gpu, Trial]:
+    children = {gpu: Child(partial(exercise, gpu, seconds)) for gpu in gpus}
+    for child in children.values():
+        child.seconds += seconds
+        first_to_fail([child])
+    return {
+        gpu: child.result or Trial(obstacle=child.error or f"its test had not ended after {child.seconds:.0f} s")
+        for gpu, child in children.items()
+    }
 
 
-def main() -> None:
-    recorded, notes = counters()
-    if recorded:
-        conclude(recorded, "", "cuda", notes)
-    count = count_gpus(at_least=GPUS)
-    import torch
+def recorded(cards: list[Card]) -> tuple[list[tuple[Card, str]], list[str]]:
+    """What the driver holds against each GPU, and which of its records could not be read."""
+    working = {card.gpu.bus_id: card for card in cards if not card.trouble}
+    faults, unread = [(card, card.trouble) for card in cards if card.trouble], []
+    for name, query, sentence in RECORDS:
+        rows = [(working[bus], cell) for text, cell in nvidia_smi(query) if (bus := plain_bus(text)) in working]
+        faults += ((card, f"{card.gpu} {sentence.format(cell)}") for card, cell in rows if BAD_RECORD.fullmatch(cell))
+        if all(cell.startswith(("[", "N/A")) for _, cell in rows):
+            unread.append(name)
+    return faults, [f"nvidia-smi gave no {' or '.join(unread)}, so that is unknown"] if unread else []
 
+
+def concerns_the_job(card: Card, found: Survey) -> bool:
+    chosen = os.environ.get("CUDA_VISIBLE_DEVICES")
+    if card.is_lost or any(gpu.bus_id == card.gpu.bus_id for gpu in found.visible):
+        return True
+    if found.visible and not card.trouble:
+        return False
+    # CUDA leaves out a GPU that requires a reset, or did not start, so ask whether the job was to have it.
+    is_short = bool(card.trouble and chosen and len(found.visible) <= chosen.count(","))
+    return chosen is None or is_short or card.gpu.index in (chosen_indices() or ())
+
+
+def find_devices() -> tuple[list[tuple[str | None, str]], str]:
+    """The job's GPUs, and why torch cannot use them, if so. The driver's records can be read without it."""
+    obstacle = f"{sys.executable} has no torch for the GPUs; name the job's Python with --python"
     try:
-        rooms = {f"cuda:{n}": min(torch.cuda.mem_get_info(n)[0] // 8, 2 << 30) for n in range(count)}
+        if importlib.util.find_spec("torch"):
+            importlib.import_module("torch")  # once, for all children
+            if devices := in_child(torch_devices):
+                return devices, ""
+            obstacle = "needs 1 GPU, and torch sees 0 here"
+    except (ImportError, OSError) as error:
+        obstacle = f"torch cannot be imported: {first_line(error)}"
     except RuntimeError as error:
-        if "out of memory" in str(error) or "busy" in str(error):
-            raise
-        conclude([str(error).splitlines()[0]], "", "cuda", notes)
-    healthy = f"{count} GPUs hold patterns in {min(rooms.values()) >> 20} MiB or more each, and multiply alike"
-    conclude(exercise(rooms, torch.matmul), healthy, "cuda", notes)
+        return [], first_line(error)
+    with suppress(RuntimeError):
+        return in_child(driver_devices), obstacle
+    return [], obstacle
+
+
+def main(seconds: float) -> None:
+    cards, (devices, obstacle) = host_cards(), find_devices()
+    found, (records, unread) = place(devices, cards), recorded(cards)
+    trials = {} if obstacle else exercise_all(found.visible, seconds)
+    faults = [(card.gpu, sentence) for card, sentence in records if concerns_the_job(card, found)]
+    faults += ((gpu, f"{gpu} {trial.fault}") for gpu, trial in trials.items() if trial.fault)
+    notes = [obstacle] if obstacle else []
+    notes += (f"{gpu} is untested: {trial.obstacle}" for gpu, trial in trials.items() if trial.obstacle)
+    notes += (f"{text}; the job does not see it" for card, text in records if not concerns_the_job(card, found))
+    tested = [gpu for gpu, trial in trials.items() if not trial.obstacle]
+    least = min((trials[gpu].room for gpu in tested), default=0) >> 20
+    healthy = f"patterns hold in {least} MiB or more of each GPU, and products are right"
+    found.conclude([text for _, text in faults], healthy, tested, [gpu for gpu, _ in faults], notes + unread)
 
 
 if __name__ == "__main__":
-    argparse.ArgumentParser(description=__doc__).parse_args()
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=HANG_SECONDS, help="a kernel that takes longer has hung")
+    main(parser.parse_args().seconds)

@@ -2,6 +2,7 @@
 
 import argparse
 
+from postmortem.scripts.answers import require_room
 from postmortem.scripts.rebuild import rebuild
 
 CAUSES = ("class-label-out-of-range", "gpu-index-out-of-range")
@@ -11,6 +12,7 @@ GPUS = 1
 def main(options: argparse.Namespace) -> None:
     import torch
 
+    require_room(64)
     classes = 10
     indices = torch.tensor([3, classes - 1 if options.fixed else classes], device="cuda")
     if options.cause == "gpu-index-out-of-range":

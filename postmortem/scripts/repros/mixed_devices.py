@@ -2,6 +2,7 @@
 
 import argparse
 
+from postmortem.scripts.answers import require_room
 from postmortem.scripts.rebuild import rebuild
 
 CAUSES = ("mixed-devices",)
@@ -11,6 +12,8 @@ def main(options: argparse.Namespace) -> None:
     import torch
 
     device = "cuda" if options.device == "cuda" else "meta"  # without a GPU, the device that holds no data stands in
+    if device == "cuda":
+        require_room(64)
     loss = torch.nn.Module()
     if options.fixed:
         loss.register_buffer("window", torch.hann_window(64))

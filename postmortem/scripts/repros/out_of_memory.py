@@ -2,6 +2,7 @@
 
 import argparse
 
+from postmortem.scripts.answers import require_room
 from postmortem.scripts.rebuild import rebuild
 
 CAUSES = ("gpu-out-of-memory",)
@@ -11,6 +12,7 @@ GPUS = 1
 def main(options: argparse.Namespace) -> None:
     import torch
 
+    require_room(256)
     # A cap on this process stands in for a full GPU, so that others who use it lose nothing.
     torch.cuda.set_per_process_memory_fraction((256 << 20) / torch.cuda.get_device_properties(0).total_memory)
     model = torch.nn.Linear(16, 16_384).cuda()
