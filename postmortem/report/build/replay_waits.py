@@ -70,9 +70,7 @@ class Waits:
                 yield other
 
     def _members(self, group: Group) -> frozenset[int]:
-        """Those that the logs put into it, and those without which the verdict would not hold."""
-        if group.waiters <= self.odd:
-            return group.waiters | group.likely_absent
+        """Those that the logs put into it, and the odd ranks that it seems to lack."""
         return (
             group.waiters | group.absent | (self.odd if self._alone_misses(group) else self.odd & group.likely_absent)
         )
