@@ -144,6 +144,10 @@ class Kernels(TorchDispatchMode):  # type: ignore[misc]
         return (read_back if waits_for_values(operator, args) else launch)(operator, args, kwargs)
 
 
+MAIN_MODE = Kernels()
+"""PyTorch 2.5 crashes when it pops a mode to which nothing else refers."""
+
+
 def with_kernels(function: Callable[..., object]) -> Callable[..., object]:
     def wrapped(*args: object, **kwargs: object) -> object:
         with Kernels():
@@ -154,7 +158,7 @@ def with_kernels(function: Callable[..., object]) -> Callable[..., object]:
 
 def install() -> None:
     """A mode belongs to a thread. Autograd passes it on and a fork keeps it, but printing a tensor drops it."""
-    Kernels().__enter__()
+    MAIN_MODE.__enter__()
     threading.Thread._bootstrap_inner = with_kernels(threading.Thread._bootstrap_inner)  # type: ignore[attr-defined]
     torch._tensor_str._str_intern = with_kernels(torch._tensor_str._str_intern)
     atexit.register(STANDIN.standin_stop_computing)
