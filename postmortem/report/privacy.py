@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from postmortem.report.schema import Report
+from postmortem.util.hostlists import expand
 
 MASK = "[masked]"
 _TOKEN = re.compile(
@@ -32,6 +33,7 @@ _HOST = re.compile(
     r"|host +: ([\w.-]+)|([\w.-]+)<\d+>|\(([\w.-]+), \d{2,5}\)|tcp://([\w.-]+)|srun: error: ([\w.\[\],-]+): task"
     r"|([\w.-]+) kernel: |\[pod/([\w.-]+)/|on node ([\w.-]+)|host='([\w.-]+)'|^([\w.-]*\d[\w.-]*): |\w@([\w.-]+)[: ]"
 )
+_HOST_LIST = re.compile(r"(?<![\w.-])[\w.-]+\[[\d,-]+\]")
 _NO_HOST = re.compile(r"\.(?:py|cc|cpp|cu|h)$|^localhost|T\d\d$")
 _OURS = {
     "cause",
@@ -68,7 +70,8 @@ def redact(report: Report) -> Report:
     failures = [report.job.failure, *(each.failure for each in (*report.earlier_attempts, *report.other_jobs))]
     known |= {host for failure in failures if failure for host in (*failure.hosts, *failure.ran_on)}
     known |= {host for gap in report.gaps for host in gap.hosts}
-    known |= {check.host for check in report.verdict.checks if check.host}
+    for check in report.verdict.checks:
+        known |= {*filter(None, [check.host]), *check.run_on, *(host.name for host in check.hosts)}
     hosts = {host for host in known | _captured(_HOST, texts) if re.search("[A-Za-z]", host) and ":" not in host}
     hosts = {host.partition(".")[0] for host in hosts if not _NO_HOST.search(host)}
     names = {
@@ -83,10 +86,17 @@ def redact(report: Report) -> Report:
 
     def replace(text: str) -> str:
         text = _EMAIL.sub("[e-mail]", text)
+        text = _HOST_LIST.sub(lambda found: _spelt_out(found[0], hosts), text)
         text = _ADDRESS.sub(lambda found: addresses.setdefault(found[0], f"address-{len(addresses) + 1}"), text)
         return name.sub(lambda found: names.setdefault(found[1], f"host-{len(names) + 1}"), text)
 
     return _rewrite(report, replace)
+
+
+def _spelt_out(text: str, hosts: set[str]) -> str:
+    """A list such as `gpu[01-03]` as its names, which can then be replaced."""
+    names = expand(text)
+    return ",".join(names) if names and hosts.issuperset(names) else text
 
 
 def _any_of(names: Iterable[str]) -> str:

@@ -7,6 +7,7 @@ import pytest
 
 from postmortem import analyze
 from postmortem.checks.conclusions import with_outcomes
+from postmortem.report.privacy import redact
 from postmortem.report.schema import Check, CheckedGpu, CheckedHost, Culprit
 from tests.nccl_job import Job, write
 
@@ -86,3 +87,10 @@ def test_bad_host_becomes_the_culprit_of_a_hang_but_does_not_make_it_sure(hang, 
     verdict = with_outcomes(hang, [check], ["gpu01", "gpu02"]).verdict
     assert (verdict.culprit_hosts, verdict.confidence) == (hosts, hang.verdict.confidence)
     assert ("--exclude=gpu02" in verdict.steps[0]) == bool(hosts)
+
+
+def test_redaction_replaces_a_compact_list_of_hosts(hang):
+    hang.verdict.checks = [
+        Check(name="hosts", command="sbatch --nodelist=tux[07-09] x[0]", run_on=["tux07", "tux08", "tux09"])
+    ]
+    assert redact(hang).verdict.checks[0].command == "sbatch --nodelist=host-3,host-4,host-5 x[0]"

@@ -18,7 +18,7 @@ _MOST_LINES = 8
 def result_of(hosts: list[str], found: Findings, workers: Workers, megabytes: int) -> dict[str, Any]:
     """The fields of a Check."""
     checked = [_checked(host, found, workers) for host in hosts]
-    outcome, headline = _headline(checked, found)
+    outcome, headline = _headline(checked, found, workers.ran_out_of_time)
     lines = _by_sentence({host.name: host.detail for host in sorted(checked, key=lambda host: host.state == "passed")})
     return {
         "outcome": outcome,
@@ -29,11 +29,15 @@ def result_of(hosts: list[str], found: Findings, workers: Workers, megabytes: in
     }
 
 
+def _named(hosts: list[str]) -> str:
+    return " and ".join(hosts) if len(hosts) <= 2 else compress(hosts)
+
+
 def _by_sentence(sentences: dict[str, str]) -> list[str]:
     hosts = defaultdict(list)
     for host, sentence in sentences.items():
         hosts[sentence].append(host)
-    lines = [f"{compress(names)}: {sentence}" for sentence, names in hosts.items()]
+    lines = [f"{_named(names)}: {sentence}" for sentence, names in hosts.items()]
     more = len(lines) - _MOST_LINES
     return lines if more <= 1 else [*lines[:_MOST_LINES], f"{more} more lines like these are in the JSON"]
 
@@ -80,16 +84,16 @@ def _lagged(host: str, lag: Lag) -> str:
     return f"{where}, its {lag.measure} took {own:.1f} ms, against {other:.1f} ms on {peers}; it lagged in every repeat"
 
 
-def _headline(checked: list[CheckedHost], found: Findings) -> tuple[str, str]:
+def _headline(checked: list[CheckedHost], found: Findings, was_cut_short: bool) -> tuple[str, str]:
     named = {state: [host.name for host in checked if host.state == state] for state in ("bad", "slow", "undecided")}
     claims = [
-        f"{compress(named[state])} {'is' if len(named[state]) == 1 else 'are'} {state}"
+        f"{_named(named[state])} {'is' if len(named[state]) == 1 else 'are'} {state}"
         for state in ("bad", "slow")
         if named[state]
     ]
     is_fault = any(trial.state in FAULTS for trial in found.shared)
     if found.shared:
-        claims.append(_what_they_share(found) if is_fault else "the trials could not run")
+        claims.append(_what_they_share(found, was_cut_short) if is_fault else "the trials could not run")
     if claims:
         return "confirmed" if is_fault or named["bad"] or named["slow"] else "not-testable", "; ".join(claims)
     if named["undecided"]:
@@ -97,14 +101,16 @@ def _headline(checked: list[CheckedHost], found: Findings) -> tuple[str, str]:
     return "not-reproduced", f"all {len(checked)} hosts passed" if len(checked) > 1 else "the only host passed"
 
 
-def _what_they_share(found: Findings) -> str:
+def _what_they_share(found: Findings, was_cut_short: bool) -> str:
     if len(found.shared[0].hosts) == 1:
         is_only = len(found.alone) == 1
         return "the only host fails" if is_only else "every host fails alone, so a setting is likelier than any host"
     if len(found.pairs.hosts) == 2:
         return "two hosts fail together, and it takes a third to tell which, or whether it is the fabric"
     failed = f"{len(found.shared)} of {len(found.pairs.trials)} pairs failed"
-    return f"{failed} with no host in common, so the fabric or a network setting is likelier than any host"
+    if was_cut_short:
+        return f"{failed}, and there was no time to single out a host"
+    return f"{failed} and no host stands out, so the fabric or a network setting is likelier"
 
 
 def _notes(found: Findings, workers: Workers, megabytes: int) -> Iterator[str]:

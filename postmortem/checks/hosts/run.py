@@ -14,7 +14,8 @@ from postmortem.scripts import HOSTS, scripts
 from postmortem.scripts.probes.hosts import options_parser
 
 _MEGABYTES_ON_GPUS, _MEGABYTES_ON_CPUS = 64, 4
-_LEAST_SECONDS = 5
+_LEAST_SECONDS = 10
+"""A healthy host can take nearly this long, so a shorter wait would prove nothing."""
 
 
 def check_hosts(

@@ -4,12 +4,13 @@
 
 import argparse
 import json
+import math
 import os
 import signal
 import statistics
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NoReturn
 
@@ -25,22 +26,22 @@ RANKS_ON_CPU = 2
 REPEATS = 12
 MOST_CHECKED = 1 << 22
 """Elements. NCCL sends these as it sends any larger message."""
-SIDE = {"cuda": 4096, "cpu": 256}
-"""Of the matrices. A GPU takes milliseconds for these, so that its clock counts and not the launch."""
+SIDE = {"cuda": 1024, "cpu": 256}
+BATCH_SECONDS = 0.01
+"""Products are timed in batches of about this long, so that the GPU's clock counts and not the launch."""
 
 
-def timed(call: Callable[[], object], step: str, seconds: float, rank: Rank) -> list[float]:
+def timed(call: Callable[[], object], step: str, seconds: float, rank: Rank, batch: int = 1) -> Iterator[float]:
     import torch
 
-    times = []
     for _ in range(REPEATS):
         rank.begin(step, seconds)
         start = time.perf_counter()
-        call()
+        for _ in range(batch):
+            call()
         if rank.device.type == "cuda":
             torch.cuda.synchronize()
-        times.append(time.perf_counter() - start)
-    return times
+        yield (time.perf_counter() - start) / batch
 
 
 def multiply(seconds: float, rank: Rank) -> tuple[int, list[float]]:
@@ -53,7 +54,8 @@ def multiply(seconds: float, rank: Rank) -> tuple[int, list[float]]:
     product = there @ there
     rank.begin("a matmul", seconds)
     wrong = int((product.cpu().sum(1) != matrix @ matrix.sum(1)).sum())
-    return wrong, timed(lambda: there @ there, "a matmul", seconds, rank)
+    times = partial(timed, lambda: there @ there, "a matmul", seconds, rank)
+    return wrong, list(times(batch=math.ceil(BATCH_SECONDS / next(times()))))
 
 
 def measure(numel: int, seconds: float, is_alone: bool, rank: Rank) -> dict[str, Any]:
@@ -71,14 +73,14 @@ def measure(numel: int, seconds: float, is_alone: bool, rank: Rank) -> dict[str,
         wrong["an all-reduce"] += wrong_elements("all-reduce", min(numel, MOST_CHECKED), rank, everyone, turn=turn)
     if rank.size > 1:
         tensor = torch.zeros(numel).to(rank.device)
-        times["all-reduce"] = timed(lambda: dist.all_reduce(tensor), "an all-reduce", seconds, rank)
+        times["all-reduce"] = list(timed(lambda: dist.all_reduce(tensor), "an all-reduce", seconds, rank))
     rank.begin("an all-reduce", seconds)
     rank.meet("done")
     return {"wrong": [step for step, count in wrong.items() if count], "times": times}
 
 
 def trial(gpus: list[Any], first: int, size: int, store: list[Any], numel: int, seconds: float) -> dict[str, Any]:
-    """This host's ranks are those from `first` on. A call takes as long as its slowest rank does."""
+    """This host's ranks are those from `first` on. Its best and its median time are those of its slowest rank."""
     places = [Place(first + offset, size, gpu, *store) for offset, gpu in enumerate(gpus)]
     state, detail, results = run_ranks(partial(measure, numel, seconds, size == len(gpus)), places)
     if wrong := [step for result in results for step in result["wrong"]]:
@@ -87,8 +89,8 @@ def trial(gpus: list[Any], first: int, size: int, store: list[Any], numel: int, 
         state = "no-room"
     timings = {}
     for name in results[0]["times"] if state == "passed" else ():
-        slowest = [max(result["times"][name][repeat] for result in results) for repeat in range(REPEATS)]
-        timings[name] = [min(slowest), statistics.median(slowest)]
+        by_rank = [result["times"][name] for result in results]
+        timings[name] = [max(map(min, by_rank)), max(map(statistics.median, by_rank))]
     return {"state": state, "detail": detail, "timings": timings}
 
 
