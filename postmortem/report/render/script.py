@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from postmortem.parse.functions import Function
+from postmortem.parse.functions import Dtype, Function
 from postmortem.report.schema import Fault, Replay, ReplayCall, ReplayGroup
 from postmortem.util.ranges import name_ranks
 
@@ -43,6 +43,7 @@ def to_script(replay: Replay, world_size: int | None) -> str:
         written=lambda call: _written(call, names),
         about=_about_call,
         ops={call.op.value for call in _calls(replay)},
+        floats_on_gloo=_floats_on_gloo(replay),
         fault=replay.fault.value,
         timeout=TIMEOUT,
     )
@@ -67,6 +68,11 @@ def needs_nccl(replay: Replay) -> bool:
 
 def _calls(replay: Replay) -> list[ReplayCall]:
     return [call for rank in replay.ranks for call in rank.calls]
+
+
+def _floats_on_gloo(replay: Replay) -> bool:
+    """In some releases it cannot reduce these types."""
+    return any(call.dtype in (Dtype.BFLOAT16, Dtype.BOOL) for call in _calls(replay))
 
 
 def _group_names(replay: Replay) -> list[str]:
@@ -140,6 +146,8 @@ def _assumptions(replay: Replay) -> Iterator[str]:
 def _backend_notes(replay: Replay) -> Iterator[str]:
     for op in sorted({call.op for call in _calls(replay)} & _ON_GLOO.keys(), key=str):
         yield f"On Gloo, {_ON_GLOO[op].value} stands in for {op.value}."
+    if _floats_on_gloo(replay):
+        yield "On Gloo, all tensors are float32."
     if needs_nccl(replay):
         yield "The hang needs NCCL. With these calls Gloo aborts, or goes on with wrong data."
     if replay.fault is Fault.LEAVES:
