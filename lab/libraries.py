@@ -7,7 +7,8 @@ from pathlib import Path
 
 SOURCES = Path(__file__).with_name("standin")
 PARTS = ("devices", "streams", "memory", "launches", "nccl")
-COMPILE = ("g++", "-std=c++20", "-O2", "-ftree-vectorize")
+# Without frame pointers, it is luck whether py-spy unwinds a thread that spins on the clock.
+COMPILE = ("g++", "-std=c++20", "-O1", "-ftree-vectorize", "-fno-omit-frame-pointer")
 STANDIN, DRIVER, NVML = "libstandin.so", "libcuda.so.1", "libnvidia-ml.so.1"
 NVIDIA_LIBRARY = re.compile(r"lib(cu|nccl|nv)")
 NVIDIA_SYMBOL = re.compile(r"_*(cu[A-Zdbfprs]|nccl|nv|_Z\d+nv)")
