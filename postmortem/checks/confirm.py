@@ -4,9 +4,8 @@ from postmortem.checks.allocation import current_allocation
 from postmortem.checks.conclusions import with_outcomes
 from postmortem.checks.runner import Runner
 from postmortem.report.build.commands import check_command
-from postmortem.report.build.replay import CHECK_NAME as JOB_REPLAY
 from postmortem.report.schema import Check, Report
-from postmortem.scripts import HOSTS, scripts
+from postmortem.scripts import HOSTS, JOB_REPLAY, scripts
 from postmortem.util.hostlists import this_host
 from postmortem.util.ranges import name_hosts
 

@@ -1,12 +1,12 @@
 """Run a job's own pending calls, as they were and then fixed."""
 
 import re
-import socket
 
 from postmortem.checks.process import Ended, execute
 from postmortem.normalise.decode import decode
 from postmortem.report.render.script import TIMEOUT, needs_nccl, to_script, what_hangs
 from postmortem.report.schema import Check, Fault, Replay, Report
+from postmortem.util.hostlists import this_host
 from postmortem.util.ranges import name_ranks
 
 _READY = re.compile(r"\[rank (\d+)\] is ready on (cuda|cpu)")
@@ -29,7 +29,7 @@ def run_replay(planned: Check, report: Report, python: str, deadline: float) -> 
         or _unlike_the_job(replay, broken, device)
         or _judge_fixed(replay, execute(source, [*arguments, "--fixed"], python, deadline), deadline)
     )
-    result = {"outcome": outcome, "detail": decode(detail.encode()), "device": device, "host": socket.gethostname()}
+    result = {"outcome": outcome, "detail": decode(detail.encode()), "device": device, "host": this_host()}
     return planned.model_copy(update=result | {"follows": _what_follows(replay, outcome, device)})
 
 

@@ -104,7 +104,9 @@ class Runner:
         if seen.cause not in ((cause,) if cause else script.causes):
             return missed | {"detail": f"the broken version failed otherwise, as {seen.cause}\n{seen.summary}"}
         fixed = start("--fixed")
-        if fixed.code != 0 or _answer(fixed):
+        if unfinished := _answer(fixed):
+            return unfinished | {"detail": f"the fixed version could not be tried: {unfinished['detail']}"}
+        if fixed.code != 0:
             return missed | {"detail": f"the fixed version failed too: {_last_line(fixed)}"}
         detail = f"the broken version gave {seen.cause}, and the fixed one passed\n{seen.summary}"
         return {"outcome": "reproduced", "detail": detail, "device": device[1]}

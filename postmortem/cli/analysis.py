@@ -14,7 +14,7 @@ from postmortem import pipeline
 from postmortem.cli.options import Causes, Python, runner
 from postmortem.cli.progress import progress_line
 from postmortem.cli.watching import need_linux
-from postmortem.report.render.formats import Format, write_report
+from postmortem.report.render.formats import Format, require_content, write_report
 from postmortem.report.schema import Report
 from postmortem.slurm.outputs import locate
 from postmortem.util.errors import PostmortemError
@@ -61,6 +61,7 @@ def _write(report: Report, format_: Format, output: Path | None) -> None:
     if output is None:
         write_report(report, format_, sys.stdout)
         return
+    require_content(report, format_)
     try:
         with output.open("w", encoding="utf-8", errors="replace") as file:
             write_report(report, format_, file)

@@ -11,7 +11,7 @@ from postmortem.cli.options import PlainFormat, Python, TextOrJson, runner
 from postmortem.report.render import catalogue
 from postmortem.report.render.wording import check_lines, needs_another_run
 from postmortem.report.schema import Check
-from postmortem.scripts import HOSTS, Script, scripts
+from postmortem.scripts import HOSTS, JOB_REPLAY, Script, scripts
 from postmortem.util.errors import PostmortemError
 
 _EXIT_CODES = {"not-reproduced": 0, "confirmed": 12, "reproduced": 12, "not-testable": 13}
@@ -39,6 +39,8 @@ def check(
     """Test this machine or an allocation's `hosts`, or rebuild a failure. Further options go to the check's script."""
     if name is None:
         print(catalogue.list_checks(as_json=format_ is TextOrJson.json))
+    elif name == JOB_REPLAY:
+        raise PostmortemError(f"{name} is made from a job's logs: use `analyze` with --confirm or --format script")
     elif name not in scripts():
         raise PostmortemError(f"no check {name!r}; there are {', '.join(scripts())}")
     elif source:

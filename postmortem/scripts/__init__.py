@@ -12,6 +12,8 @@ from typing import Any, Literal
 
 HOSTS = "hosts"
 """The check that postmortem runs from outside, with its script on every host."""
+JOB_REPLAY = "job-replay"
+"""The check whose script is written from the logs."""
 _FOLDER = Path(__file__).parent
 _KIT_IMPORT = re.compile(r"^from postmortem\.scripts\.(\w+) import (?:\([^)]*\)|.*)\n", re.MULTILINE)
 _OPTION = re.compile(r'add_argument\(\s*"--([\w-]+)"')

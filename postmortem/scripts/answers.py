@@ -11,7 +11,7 @@ from typing import NoReturn
 def answer(outcome: str, detail: str, device: str = "host", **facts: object) -> NoReturn:
     """End the script. The first line of `detail` stands alone; `device` is what was tested: host, cuda or cpu."""
     print(f"{outcome}: {detail}")
-    result = {"outcome": outcome, "detail": detail, "device": device, "host": socket.gethostname(), **facts}
+    result = {"outcome": outcome, "detail": detail, "device": device, "host": this_host(), **facts}
     print("RESULT", json.dumps(result), flush=True)
     sys.stderr.flush()
     os._exit(0)  # Python's own exit would wait for a GPU that hangs
@@ -20,6 +20,10 @@ def answer(outcome: str, detail: str, device: str = "host", **facts: object) -> 
 def conclude(faults: list[str], healthy: str, device: str = "host", notes: str = "", **facts: object) -> NoReturn:
     detail = f"{'; '.join(faults) or healthy}\n{notes}".rstrip()
     answer("confirmed" if faults else "not-reproduced", detail, device, **facts)
+
+
+def this_host() -> str:
+    return os.environ.get("SLURMD_NODENAME") or socket.gethostname()
 
 
 def require(module: str) -> None:

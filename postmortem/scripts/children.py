@@ -4,7 +4,9 @@ import multiprocessing
 import os
 import signal
 import sys
+import textwrap
 import time
+import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection, wait
 from typing import Any
@@ -17,23 +19,23 @@ GRACE_SECONDS = 5
 class Child:
     """Runs `work` with the pipe through which it names each of its steps, and the seconds that this may take."""
 
-    def __init__(self, work: Callable[[Connection], Any]) -> None:
+    def __init__(self, work: Callable[[Connection], Any], prefix: str = "") -> None:
         forking = multiprocessing.get_context("fork")
         self.pipe, childs_end = forking.Pipe(duplex=False)
         self.step, self.seconds, self.since = START, float(START_SECONDS), time.monotonic()
         self.result: Any = None
         self.error, self.has_ended = "", False
-        self._process = forking.Process(target=self._live, args=(work, childs_end), daemon=True)
+        self._process = forking.Process(target=self._live, args=(work, prefix, childs_end), daemon=True)
         self._process.start()
         childs_end.close()
 
     @staticmethod
-    def _live(work: Callable[[Connection], Any], pipe: Connection) -> None:
+    def _live(work: Callable[[Connection], Any], prefix: str, pipe: Connection) -> None:
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         try:
             pipe.send({"result": work(pipe)})
         except Exception as error:
-            sys.excepthook(type(error), error, error.__traceback__)  # PyTorch's, which puts the rank in front
+            sys.stderr.write(textwrap.indent(traceback.format_exc(), prefix))
             pipe.send({"error": f"{type(error).__name__}: {error}"})
         sys.stdout.flush()
         sys.stderr.flush()

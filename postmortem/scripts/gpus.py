@@ -4,7 +4,6 @@ import ctypes
 import os
 import re
 import subprocess
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -15,13 +14,6 @@ from postmortem.scripts.answers import answer, conclude
 DRIVER_FOLDERS = (Path("/proc/driver/nvidia/gpus"), Path("/sys/bus/pci/drivers/nvidia"))
 """They name even the GPUs that a cgroup hides from nvidia-smi. A container's runtime may mask the first."""
 LOST_GPU = re.compile(r"device handle for (?:GPU|gpu) ?(?:(\d+): )?([\dA-Fa-f:]+\.\d): (Unknown Error|GPU is lost)")
-
-GPU_FAULT = re.compile(
-    r"uncorrectable|hardware error|illegal (memory access|instruction)|misaligned address|unspecified launch failure"
-    r"|hardware stack error|invalid program counter|launch timed out|CUDA error: unknown error"
-)
-"""Errors that a sound program meets only on a broken GPU. After one, its process can use no GPU."""
-HANG_SECONDS, LEAST_HANG_SECONDS = 30.0, 5.0
 
 
 class Gpu(NamedTuple):
@@ -77,33 +69,6 @@ class Survey(NamedTuple):
         faults = [*faults[:4], f"and {len(faults) - 4} more"] if len(faults) > 5 else faults
         coverage = self.coverage(tested)
         conclude(faults and [*faults, coverage], f"{healthy}; {coverage}", "cuda", "\n".join(notes), **facts)
-
-
-class GpuHangError(Exception):
-    pass
-
-
-def await_gpu(gpu: Gpu, seconds: float) -> None:
-    """Wait for what has been launched. Only this wait is timed: loading or compiling a kernel can take minutes.
-
-    Call it after each launch, as the next may block the host behind a kernel that hangs.
-    """
-    import torch
-
-    seconds, event = max(seconds, LEAST_HANG_SECONDS), torch.cuda.Event()
-    event.record(torch.cuda.current_stream(gpu.ordinal))
-    deadline = time.monotonic() + seconds
-    while True:
-        is_late = time.monotonic() > deadline  # read first, as this process may be held up between the two
-        if event.query():
-            return
-        if is_late:
-            raise GpuHangError(f"it had not ended after {seconds:.0f} s")
-        time.sleep(0.001)
-
-
-def first_line(error: Exception) -> str:
-    return (str(error).strip() or type(error).__name__).splitlines()[0][:200]
 
 
 def name_gpus(gpus: Iterable[Gpu]) -> str:

@@ -25,7 +25,8 @@ QUICK_END = {
 }
 NO_ROOM = re.compile(r"out of memory|ALLOC_FAILED|busy or unavailable|invalid usage|ncclInvalidUsage|SIGKILL")
 """The GPU or the memory is someone else's, if only another rank's."""
-OF_A_LIBRARY = re.compile(r"(?i)nccl|cuda|cublas|\bhip|gloo|died of")
+OF_A_LIBRARY = re.compile(r"(?i)nccl.*(error|fail)|(cuda|hip) error(?!: no kernel image)|gloo/transport|died of")
+"""Any other error is the script's or the installation's, such as an op that this release lacks."""
 LAST_ERROR = re.compile(r"(?:NCCL|CUDA) error.*|nccl hit async error.*|(?<=Last error:\n)\S.*")
 
 
@@ -87,11 +88,20 @@ class Rank:
         limit = timedelta(seconds=timeout)
         dist.init_process_group(backend, store=self._store, rank=self.number, world_size=self.size, timeout=limit)
 
+    def leave(self) -> None:
+        """Once no peer needs this rank any more. Destroying the group can deadlock in older releases."""
+        import torch
+
+        if self.device.type == "cuda":
+            torch.cuda.synchronize()
+        self.meet("done")
+
 
 def run_ranks(work: Callable[[Rank], Any], places: list[Place], quiet: bool = True, **settings: str) -> Ending:
     """Fork a rank for each place. Other processes may fill further places of the same group."""
     with tempfile.TemporaryFile("a+", errors="replace") as log:
-        children = [Child(partial(_be_rank, work, place, log if quiet else None, settings)) for place in places]
+        be_rank = partial(_be_rank, work, log if quiet else None, settings)
+        children = [Child(partial(be_rank, place), f"[rank{place.rank}]: ") for place in places]
         failed = first_to_fail(children)
         log.seek(0)
         results = [child.result for child in children if child.result is not None]
@@ -101,7 +111,7 @@ def run_ranks(work: Callable[[Rank], Any], places: list[Place], quiet: bool = Tr
 
 
 def _be_rank(
-    work: Callable[[Rank], Any], place: Place, log: IO[str] | None, settings: dict[str, str], pipe: Connection
+    work: Callable[[Rank], Any], log: IO[str] | None, settings: dict[str, str], place: Place, pipe: Connection
 ) -> Any:
     import torch
 

@@ -46,9 +46,8 @@ def _options(parser: argparse.ArgumentParser) -> argparse.Namespace:
 
 
 def _repro_rank(main: Callable[[argparse.Namespace, Rank], None], options: argparse.Namespace, rank: Rank) -> None:
-    import torch.distributed as dist
-
     print(f"[rank {rank.number}] world size {rank.size}, on {rank.device.type}\n", end="")
     rank.begin("the repro", REPRO_SECONDS)
     main(options, rank)
-    dist.destroy_process_group()
+    if options.fixed:
+        rank.leave()

@@ -2,12 +2,11 @@
 
 import json
 import os
-import socket
 import subprocess
 from datetime import timedelta
 from typing import Any
 
-from postmortem.scripts.answers import answer, require
+from postmortem.scripts.answers import answer, require, this_host
 from postmortem.scripts.children import START_SECONDS, in_child, open_store
 from postmortem.scripts.gpus import Gpu, Survey, survey
 from postmortem.scripts.ranks import Place
@@ -77,10 +76,6 @@ class Tasks:
         first, size = sum(map(len, gpus[: self.number])), sum(map(len, gpus))
         store = self._address, self._store.port, f"check/{self._gathered}/ranks"
         return [Place(first + offset, size, gpu, *store) for offset, gpu in enumerate(gpus[self.number])]
-
-
-def this_host() -> str:
-    return os.environ.get("SLURMD_NODENAME") or socket.gethostname()
 
 
 def _launched(joins: bool) -> tuple[int, int, str, int]:

@@ -55,7 +55,7 @@ def test_pod_with_rank_set_and_a_short_wait_confirms_nothing(replay):
     [
         ("broadcast", "dist.get_rank() and time.sleep(600)", "confirmed", "hung in the broadcast"),
         ("broadcast", "return None", "confirmed", "wrong values"),
-        ("broadcast", "raise NotImplementedError('no such op')", "not-testable", "no such op"),
+        ("broadcast", "raise RuntimeError('ProcessGroupGloo does not support it')", "not-testable", "does not support"),
         ("broadcast", "raise RuntimeError('CUDA out of memory')", "not-testable", "out of memory"),
         ("init_process_group", "raise RuntimeError('Gloo connectFullMesh failed')", "not-testable", "the set-up"),
         ("TCPStore", "raise RuntimeError('no port')", "not-testable", "could not start"),

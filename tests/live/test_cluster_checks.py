@@ -24,7 +24,7 @@ CASCADE = Path(__file__).parents[2] / "sample_logs/cascade"
 # The job's Python. It notes which GPUs SLURM shows it, and runs the shell line that a test has set for its node.
 PYTHON = """#!/bin/sh
 echo "$SLURMD_NODENAME $CUDA_VISIBLE_DEVICES" >>seen
-export STANDIN_GPUS=4 STANDIN_DIR=$PWD
+export STANDIN_GPUS=4 STANDIN_MEMORY=1024 STANDIN_DIR=$PWD
 eval "$(printenv "ON_$SLURMD_NODENAME")"
 exec {python} "$@"
 """

@@ -9,7 +9,6 @@ from postmortem.checks.hosts.search import Findings
 from postmortem.checks.hosts.trials import Lag, Trial
 from postmortem.checks.hosts.workers import Workers
 from postmortem.report.schema import CheckedHost
-from postmortem.scripts.ranks import FAULTS
 from postmortem.util.hostlists import compress
 
 _MOST_LINES = 8
@@ -91,7 +90,7 @@ def _headline(checked: list[CheckedHost], found: Findings, was_cut_short: bool) 
         for state in ("bad", "slow")
         if named[state]
     ]
-    is_fault = any(trial.state in FAULTS for trial in found.shared)
+    is_fault = any(trial.shows_a_fault for trial in found.shared)
     if found.shared:
         claims.append(_what_they_share(found, was_cut_short) if is_fault else "the trials could not run")
     if claims:

@@ -38,6 +38,11 @@ class Trial:
         """Whether it counts against its hosts, given that others pass."""
         return self.state not in ("passed", "no-room", "silent")
 
+    @property
+    def shows_a_fault(self) -> bool:
+        """Whether it does so even if no other passes."""
+        return self.state in ("wrong", "failed", "hung")
+
 
 class Lag(NamedTuple):
     measure: str

@@ -6,6 +6,8 @@ from postmortem.model.logfile import Events, time_of
 from postmortem.model.outcome import wording
 from postmortem.normalise.line import Line
 from postmortem.parse.events import ClosingError, Communicator, Exit, Launch, Timeout
+from postmortem.parse.frames import distributed_call
+from postmortem.parse.vocabulary import Role, read_op, role_of
 
 
 def read(events: Events, attempt: Attempt) -> None:
@@ -13,6 +15,7 @@ def read(events: Events, attempt: Attempt) -> None:
     outcome = attempt.outcome
     deaths = [exit_.at for exit_ in attempt.exits if exit_.code != 0]
     deaths += [error.at for error in attempt.errors if error.fate == "fatal"]
+    deaths += _left_in_a_collective(attempt)
     waited = bool(attempt.waits or attempt.first_timeouts)
     outcome.died = bool(deaths or waited or attempt.stops)
     outcome.exited = not waited or any(exit_.code and not exit_.signal for exit_ in attempt.exits)
@@ -31,6 +34,17 @@ def read(events: Events, attempt: Attempt) -> None:
             for line in events.of(Communicator)
             if line.stage == "COMPLETE" and line.at.writer.pid
         }
+
+
+def _left_in_a_collective(attempt: Attempt) -> list[Line]:
+    """A rank that a finished peer left in a collective other than a barrier has failed, even if it caught the error."""
+    finished = {rank for _, rank in attempt.outcome.finishes}
+    if not finished or None in finished:
+        return []
+    broken = {connection.at for connection in attempt.connections}
+    errors = (each for each in attempt.errors if each.rank not in finished and not broken.isdisjoint(each.lines))
+    calls = ((error.at, distributed_call(error.frames)) for error in errors if error.rank is not None)
+    return [line for line, call in calls if call and role_of(read_op(call), None) not in (None, Role.BARRIER)]
 
 
 def _launches(events: Events) -> dict[str, Line]:

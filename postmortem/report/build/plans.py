@@ -1,6 +1,7 @@
 """Which checks test a verdict, on which hosts, and with which of the log's values."""
 
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 
 from postmortem.decide.decision import Decision
@@ -12,7 +13,7 @@ from postmortem.report.build.commands import HOST_NAME, check_command
 from postmortem.report.schema import Check
 from postmortem.rules import findings
 from postmortem.rules.waitgraph import first_missed
-from postmortem.scripts import HOSTS, Script, scripts
+from postmortem.scripts import HOSTS, JOB_REPLAY, Script, scripts
 
 _NUMBER_OR_NAME = re.compile(r"[\w./][\w./-]{0,199}", re.ASCII)
 """All that may pass from a log to a script."""
@@ -42,6 +43,12 @@ def plan_checks(decision: Decision, values: Mapping[str, str], nodes: Sequence[s
         command = check_command(script, arguments, hosts, elsewhere=bool(hosts), on_gpus=on_gpus)
         checks.append(Check(name=script.name, kind=script.kind, arguments=arguments, command=command, run_on=hosts))
     return checks
+
+
+def with_job_replay(checks: list[Check], logs: list[str]) -> list[Check]:
+    """It comes after the probes, and before the repros, which know less of the job."""
+    command = shlex.join(["postmortem", "analyze", *logs, "--format", "script", "--output", "replay.py"])
+    return sorted([Check(name=JOB_REPLAY, kind="repro", command=command), *checks], key=lambda check: check.kind)
 
 
 def _all_hosts(attempt: Attempt) -> list[str]:

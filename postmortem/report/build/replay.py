@@ -13,7 +13,6 @@ from postmortem.report.schema import Fault, Replay, ReplayCall, ReplayGroup, Rep
 from postmortem.rules.doubts import Reason
 from postmortem.rules.findings import Deadlock, Divergence, Straggler
 
-CHECK_NAME = "job-replay"
 _MOST_ELEMENTS = 1 << 24
 _USUAL_ELEMENTS = 1024
 

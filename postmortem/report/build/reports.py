@@ -1,6 +1,5 @@
 """Report on one job, and outline the others."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 
 from postmortem.decide.decision import Decision
@@ -19,7 +18,8 @@ from postmortem.report.build.candidates import explain_choice
 from postmortem.report.build.commands import logs_arguments, show_command
 from postmortem.report.build.evidence import cite
 from postmortem.report.build.patterns import pattern_in
-from postmortem.report.build.replay import CHECK_NAME, replay_for
+from postmortem.report.build.plans import with_job_replay
+from postmortem.report.build.replay import replay_for
 from postmortem.report.build.running import for_running_job, silence_of
 from postmortem.report.build.stacks import stack_tree
 from postmortem.report.build.standing import gaps_of
@@ -28,7 +28,6 @@ from postmortem.report.build.training import curve_for
 from postmortem.report.build.values import values_in
 from postmortem.report.build.verdicts import as_sentence, verdict_for
 from postmortem.report.schema import (
-    Check,
     Checkpoint,
     Contributing,
     Failure,
@@ -54,7 +53,7 @@ def build_report(
     name = job.name if len(decided) > 1 else job.id
     files = [log.file for log in job.logs]
     show = show_command(files, paths, name)
-    attempt, verdict = final.attempt, for_running_job(verdict_for(final, show), job, final.attempt)
+    attempt, verdict = final.attempt, for_running_job(verdict_for(final, show, job.nodes), job, final.attempt)
     fault = next((winner.first.line for winner in final.candidates[:1] if winner.tier < Tier.WAITING), None)
     attempts = [_outline(str(number), each) for number, each in enumerate(earlier, 1)]
     others = [_outline(other.name, decided[other][-1]) for other in reversed(decided) if other is not job]
@@ -62,7 +61,7 @@ def build_report(
     if pattern := pattern_in([failure, *_like(verdict, attempts, others)] if failure else []):
         verdict.reasoning.append(pattern.summary)
     if replay := replay_for(final):
-        _plan_replay(verdict, logs_arguments(files, paths, name))
+        verdict.checks = with_job_replay(verdict.checks, logs_arguments(files, paths, name))
     return Report(
         job=_job(name, job, attempt, failure),
         other_jobs=others,
@@ -88,13 +87,6 @@ def build_report(
         ),
         candidates=explain_choice(final) if why else None,
     )
-
-
-def _plan_replay(verdict: Verdict, logs: list[str]) -> None:
-    """After the probes, which can change the verdict, and before the repros, which know less of the job."""
-    command = shlex.join(["postmortem", "analyze", *logs, "--format", "script", "--output", "replay.py"])
-    place = next((n for n, check in enumerate(verdict.checks) if check.kind == "repro"), len(verdict.checks))
-    verdict.checks.insert(place, Check(name=CHECK_NAME, kind="repro", command=command))
 
 
 def _job(name: str | None, job: split.Job, attempt: Attempt, failure: Failure | None) -> Job:

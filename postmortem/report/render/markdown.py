@@ -48,7 +48,8 @@ def _blocks(report: Report) -> Iterator[str]:
         "Timeline": _table(("time", "event"), [(moment.time or "", moment.what) for moment in report.timeline]),
         "Why it happens": [prose(verdict.why)] if verdict.why else [],
         "What to do": _bullets(verdict.steps, marker="1."),
-        "Checks": [fenced("\n".join([f"$ {check.command}", *wording.check_lines(check)])) for check in verdict.checks],
+        "Checks": [fenced("\n".join([f"$ {check.command}", *wording.check_lines(check)])) for check in verdict.checks]
+        + [prose(hint) for hint in wording.how_to_run(verdict.checks)],
         "Not gathered": _bullets(list(map(wording.gap_line, report.gaps))),
         "To be sure next time": [fenced("\n".join(verdict.settings), "sh")] if verdict.settings else [],
         "Candidates": _bullets(

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from postmortem.report.schema import Candidate, Check, Citation, Gap, Job, RankState, Report, StackNode
+from postmortem.scripts import HOSTS, JOB_REPLAY
 from postmortem.util.ranges import fold, name_hosts, name_ranks
 
 MOST_ROWS = 8
@@ -78,6 +79,13 @@ def check_lines(check: Check) -> list[str]:
     return [heading, *(f"  {line}" for line in [*rest[:24], check.follows, exclude] if line)]
 
 
+def purpose(check: Check) -> str:
+    if check.kind == "probe":
+        return "Find the bad host:" if check.name == HOSTS else "Test the machine:"
+    is_own = check.name == JOB_REPLAY
+    return "Write the job's own calls out as a script:" if is_own else "Rebuild the failure, and see the remedy work:"
+
+
 def needs_another_run(check: Check) -> bool:
     """Whether its command would tell more than is known: it has not run, could not, or passed on only some GPUs."""
     is_partial = check.outcome == "not-reproduced" and len(check.gpus) < (check.gpus_on_host or 0)
@@ -89,7 +97,7 @@ def how_to_run(checks: list[Check]) -> list[str]:
     hints = {
         "Not run; --confirm runs those that can be run here.": all(check.outcome == "not-run" for check in checks),
         "sbatch leaves the answer in slurm-JOBID.out.": any(each.startswith("sbatch") for each in commands),
-        "`check hosts` needs an allocation of the job's hosts.": any(
+        "The check of hosts must run in an allocation of the job's nodes.": any(
             each.startswith("postmortem check hosts") for each in commands
         ),
     }

@@ -41,7 +41,7 @@ def replay(op: str, numel: int, groups: list[list[int]], seconds: float, rank: R
             rank.begin(f"the {op}", max(seconds, LEAST_SECONDS) if turn else set_up_seconds)
             wrong += wrong_elements(op, numel, rank, members, group, turn)
     rank.begin(f"the {op}", set_up_seconds)
-    rank.meet("done")
+    rank.leave()
     return wrong
 
 

@@ -11,25 +11,20 @@ from typing import Any, NamedTuple
 
 from postmortem.scripts.children import Child, first_to_fail, in_child
 from postmortem.scripts.gpus import (
-    GPU_FAULT,
-    HANG_SECONDS,
     Card,
     Gpu,
-    GpuHangError,
     Survey,
-    await_gpu,
     chosen_indices,
     driver_devices,
-    first_line,
     host_cards,
     nvidia_smi,
     place,
     plain_bus,
     torch_devices,
 )
+from postmortem.scripts.launches import GPU_FAULT, HANG_SECONDS, GpuHangError, await_gpu, first_line
 
 GPUS = 1
-FINDS_BROKEN_HARDWARE = True
 PATTERNS = (0, -1, 0x5555555555555555, -0x5555555555555556)
 RECORDS = (
     ("ECC counters", "--query-gpu=pci.bus_id,ecc.errors.uncorrected.volatile.total", "has {} uncorrected ECC errors"),

@@ -75,7 +75,7 @@ def measure(numel: int, seconds: float, is_alone: bool, rank: Rank) -> dict[str,
         tensor = torch.zeros(numel).to(rank.device)
         times["all-reduce"] = list(timed(lambda: dist.all_reduce(tensor), "an all-reduce", seconds, rank))
     rank.begin("an all-reduce", seconds)
-    rank.meet("done")
+    rank.leave()
     return {"wrong": [step for step, count in wrong.items() if count], "times": times}
 
 
@@ -123,13 +123,8 @@ def main(options: argparse.Namespace) -> NoReturn:
     answer(outcome, detail, "cuda" if found.visible else "cpu")
 
 
-def options_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="postmortem check hosts", description=__doc__)
-    parser.add_argument("--megabytes", type=int, help="of the timed all-reduce; by default 64, and 4 on the CPU")
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=30, help="after which one call has hung")
     parser.add_argument("-s", dest="serve", action="store_true", help=argparse.SUPPRESS)
-    return parser
-
-
-if __name__ == "__main__":
-    main(options_parser().parse_args())
+    main(parser.parse_args())

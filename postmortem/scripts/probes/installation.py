@@ -8,20 +8,8 @@ import sys
 from typing import Any, NoReturn
 
 from postmortem.scripts.answers import answer, require
-from postmortem.scripts.gpus import (
-    GPU_FAULT,
-    HANG_SECONDS,
-    Gpu,
-    GpuHangError,
-    Survey,
-    await_gpu,
-    driver_devices,
-    first_line,
-    host_cards,
-    nvidia_smi,
-    place,
-    survey,
-)
+from postmortem.scripts.gpus import Gpu, Survey, driver_devices, host_cards, nvidia_smi, place, survey
+from postmortem.scripts.launches import GPU_FAULT, HANG_SECONDS, GpuHangError, await_gpu, first_line
 
 GPUS = 1
 OLDEST_DRIVER = {"11": 450, "12": 525, "13": 580}

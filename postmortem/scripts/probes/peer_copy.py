@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from postmortem.scripts.answers import require
-from postmortem.scripts.gpus import GPU_FAULT, HANG_SECONDS, Gpu, GpuHangError, await_gpu, first_line, survey
+from postmortem.scripts.gpus import Gpu, survey
+from postmortem.scripts.launches import GPU_FAULT, HANG_SECONDS, GpuHangError, await_gpu, first_line
 
 GPUS = 2
-FINDS_BROKEN_HARDWARE = True
 WORDS = 1 << 20
 MOST_PEERS = 8
 """Without an NVSwitch, CUDA maps no more for one GPU."""
