@@ -22,7 +22,7 @@ def with_outcomes(report: Report, checks: list[Check], ran_on: list[str]) -> Rep
     if verdict.category not in _NAME_NO_FAULT and any(check.name != HOSTS for check in proofs):
         update["confidence"] = "high"
     for check in (check for check in proofs if check.name in _FIND_BROKEN_HARDWARE):
-        if verdict.action != "drain" and (broken := _faulty_hosts(check)):
+        if verdict.action != "drain" and (broken := [host for host in _faulty_hosts(check) if host in ran_on]):
             names = ",".join(broken)
             step = f"The check `{check.name}` finds {names} faulty now. Resubmit with `sbatch --exclude={names} …`."
             update |= {"action": "drain", "culprit_hosts": broken, "steps": [step, *verdict.steps]}

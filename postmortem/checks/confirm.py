@@ -34,10 +34,10 @@ def confirm(report: Report, runner: Runner) -> Report:
 def _probe(planned: Check, hosts: list[str], cause: str, runner: Runner) -> Check:
     """On those of `hosts` that the caller's allocation holds, or else here if this is one of them or none is known."""
     script, allocation = scripts()[planned.name], current_allocation()
-    if allocation and (hosts or script.name == HOSTS):
-        reachable = allocation.on(hosts) if hosts else allocation
-        if reachable.nodes:
-            return runner.run_on(reachable, script, planned.arguments)
+    if allocation and script.name == HOSTS and (not hosts or allocation.on(hosts).nodes):
+        return runner.run_on(allocation, script, planned.arguments)  # its other hosts serve as sound partners
+    if allocation and allocation.on(hosts).nodes:
+        return runner.run_on(allocation.on(hosts), script, planned.arguments)
     if not hosts or (this_host() in hosts and script.name != HOSTS):
         return runner.run(script, planned.arguments, cause)
     detail = f"it must run on {name_hosts(hosts, most=3)}, and this is {this_host()}"

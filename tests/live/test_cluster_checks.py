@@ -171,6 +171,14 @@ def test_confirm_runs_the_probes_on_the_hosts_of_the_allocation(cluster, folder)
     assert (verdict["action"], verdict["culprit_hosts"]) == ("drain", ["node02"])
 
 
+def test_confirm_finds_the_bad_host_of_a_hang_and_blames_no_spare_one(cluster, folder):
+    line = f"postmortem analyze {on_the_cluster(folder, Job('hang').by_host())} --confirm --format=json"
+    faults = dict.fromkeys(["node02", "node04"], link("p2p:corrupt"))
+    verdict = json.loads(allocated(cluster, folder, line, **faults))["verdict"]
+    assert verdict["checks"][-1]["exclude"] == ["node02", "node04"]
+    assert (verdict["action"], verdict["culprit_hosts"]) == ("drain", ["node02"])
+
+
 GPU_CHECKS = [script.name for script in scripts().values() if script.gpus and script.name != "hosts"]
 REPORTED = {"hosts": "hang", "collective-replay": "hang", "gpu-memory": "oom"}
 LINES = [*(f"{name} of a report" for name in REPORTED), *GPU_CHECKS, "gpu-health of two"]

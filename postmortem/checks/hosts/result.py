@@ -50,7 +50,8 @@ def _checked(host: str, found: Findings, workers: Workers) -> CheckedHost:
 def _standing(host: str, found: Findings, workers: Workers) -> tuple[str, str]:
     if out := workers.out.get(host):
         is_odd = len(workers.out) < len(workers.about.keys() | workers.out.keys())
-        return "bad" if out.is_its_fault and is_odd else "undecided", out.reason
+        has_broken_gpu = host in workers.about and workers.about[host].unusable
+        return "bad" if has_broken_gpu or (out.is_its_fault and is_odd) else "undecided", out.reason
     if trials := found.bad.get(host):
         return "bad", _failed(host, trials)
     if lag := found.slow.get(host):

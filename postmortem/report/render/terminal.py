@@ -10,6 +10,7 @@ from rich.text import Text
 
 from postmortem.report.render import charts, wording
 from postmortem.report.schema import Candidate, Outline, Report, StackNode, Verdict
+from postmortem.scripts import JOB_REPLAY
 
 _MOST_CITATIONS = 4
 _LONGEST_QUOTE = 290
@@ -106,7 +107,7 @@ def _checks(verdict: Verdict) -> Iterator[RenderableType]:
             heading, *details = wording.check_lines(check)
             yield Text(heading)
             yield from (Padding(Text(line.removeprefix("  ")), (0, 0, 0, 2), expand=False) for line in details)
-        if wording.needs_another_run(check):
+        if wording.needs_another_run(check) or check.name == JOB_REPLAY:
             yield _Unwrapped(f"  {check.command}")
     if hints := wording.how_to_run(verdict.checks):
         yield Text(" ".join(hints), "dim")
