@@ -129,11 +129,11 @@ def test_says_when_the_fabric_is_likelier(cluster, folder):
     assert "the fabric or a network setting is likelier" in result["detail"].splitlines()[0]
 
 
-def test_python_without_torch_accuses_no_host(cluster, folder):
-    result = check_hosts(cluster, folder, **dict.fromkeys(cluster.nodes, f'exec {sys.executable} -S "$@"'))
+def test_host_on_which_the_check_cannot_start_is_not_accused(cluster, folder):
+    result = check_hosts(cluster, folder, 3, node02=f'exec {sys.executable} -S "$@"')
     assert (result["outcome"], result["exclude"]) == ("not-testable", [])
-    assert "node[01-04]: could not start" in result["detail"]
-    assert "has no torch" in result["detail"]
+    assert [host["state"] for host in result["hosts"]] == ["passed", "undecided", "passed"]
+    assert "has no torch" in result["hosts"][1]["detail"]
 
 
 def test_healthy_hosts_pass_under_load(cluster, folder):

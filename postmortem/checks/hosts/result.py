@@ -49,7 +49,7 @@ def _checked(host: str, found: Findings, workers: Workers) -> CheckedHost:
 
 def _standing(host: str, found: Findings, workers: Workers) -> tuple[str, str]:
     if out := workers.out.get(host):
-        is_odd = len(workers.out) < len(workers.about.keys() | workers.out.keys())
+        is_odd = 2 * len(workers.out) <= len(workers.about.keys() | workers.out.keys())
         has_broken_gpu = host in workers.about and workers.about[host].unusable
         return "bad" if has_broken_gpu or (out.is_its_fault and is_odd) else "undecided", out.reason
     if trials := found.bad.get(host):
@@ -72,9 +72,8 @@ def _failed(host: str, trials: list[Trial]) -> str:
         return f"alone, {trials[0].detail}"
     alike = [partner(host, trial) for trial in trials if trial.state == trials[0].state]
     others = [partner(host, trial) for trial in trials if trial.state != trials[0].state]
-    return f"beside {' and '.join(alike)}, {trials[0].detail}" + f"; failed beside {' and '.join(others)}" * bool(
-        others
-    )
+    sentence = f"beside {' and '.join(alike)}, {trials[0].detail}"
+    return f"{sentence}; failed beside {' and '.join(others)}" if others else sentence
 
 
 def _lagged(host: str, lag: Lag) -> str:
@@ -104,7 +103,7 @@ def _headline(checked: list[CheckedHost], found: Findings, was_cut_short: bool) 
 def _what_they_share(found: Findings, was_cut_short: bool) -> str:
     if len(found.shared[0].hosts) == 1:
         is_only = len(found.alone) == 1
-        return "the only host fails" if is_only else "every host fails alone, so a setting is likelier than any host"
+        return "the only host fails" if is_only else "no host passes alone, so a setting is likelier than any host"
     if len(found.pairs.hosts) == 2:
         return "two hosts fail together, and it takes a third to tell which, or whether it is the fabric"
     failed = f"{len(found.shared)} of {len(found.pairs.trials)} pairs failed"

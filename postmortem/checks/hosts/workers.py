@@ -13,7 +13,6 @@ from postmortem.report.schema import CheckedGpu, Model
 _WORST_FIRST = ("wrong", "no-room", "erred", "failed", "unstarted", "hung", "passed")
 """One host's error explains its partner's hang."""
 _LEAST_SILENCE = 20
-_NO_STEP = "Unable to create step"
 
 
 class About(Model):
@@ -34,7 +33,7 @@ class Out:
 
     reason: str
     is_its_fault: bool = True
-    """Given that other hosts do."""
+    """Given that at least half of the hosts do."""
 
 
 class Workers:
@@ -60,7 +59,7 @@ class Workers:
                     latest = min(latest, began + 3 * (time.monotonic() - began) + 4 * self._seconds)
                 elif result or step.has_ended:
                     why = result["detail"] if result else step.complaint
-                    self.out[host] = Out(f"could not start: {why}", _NO_STEP not in why)
+                    self.out[host] = Out(f"could not start: {why}", is_its_fault=False)
                 else:
                     continue
                 del waiting[host]
