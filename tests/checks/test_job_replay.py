@@ -274,7 +274,8 @@ RUNS = {
 def runs(request):
     """They mostly wait, so several run at once, in a shell like that of a Kubeflow pod."""
     pytest.importorskip("torch")
-    names = [item.callspec.params["name"] for item in request.session.items if "runs" in item.fixturenames]
+    items = (item for item in request.session.items if item.path == request.path)
+    names = [item.callspec.params["name"] for item in items if "runs" in item.fixturenames]
     with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(4) as pool:
         for name, value in {"CUDA_VISIBLE_DEVICES": "", "RANK": "1", "WORLD_SIZE": "2"}.items():
             patch.setenv(name, value)

@@ -175,7 +175,7 @@ def test_extract_on_two_nodes(second, cluster):
 def test_check_runs_across_nodes(cluster):
     check = ["postmortem", "check", "collective-replay", "--python", sys.executable]
     output = cluster.run("srun", "-N2", "--comment=off", *check)
-    assert output.count("across the launcher's tasks passed") == 2
+    assert output.count("among 2 ranks on 2 hosts on Gloo, passed") == 2, output
 
 
 @pytest.mark.parametrize(("name", "runs"), [("retry", 2), ("bug", 1), ("half-saved", 1)])
