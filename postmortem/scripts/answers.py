@@ -8,11 +8,16 @@ import sys
 from typing import NoReturn
 
 
+def say(lines: str) -> None:
+    """In one write. Under torchrun, `print` writes the newline apart, and another task's line can come between."""
+    sys.stdout.write(f"{lines}\n")
+    sys.stdout.flush()
+
+
 def answer(outcome: str, detail: str, device: str = "host", **facts: object) -> NoReturn:
     """End the script. The first line of `detail` stands alone; `device` is what was tested: host, cuda or cpu."""
-    print(f"{outcome}: {detail}")
     result = {"outcome": outcome, "detail": detail, "device": device, "host": this_host(), **facts}
-    print("RESULT", json.dumps(result), flush=True)
+    say(f"{outcome}: {detail}\nRESULT {json.dumps(result)}")
     sys.stderr.flush()
     os._exit(0)  # Python's own exit would wait for a GPU that hangs
 

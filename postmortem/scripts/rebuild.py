@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from postmortem.scripts.answers import answer, count_gpus
+from postmortem.scripts.answers import answer, count_gpus, say
 from postmortem.scripts.ranks import Rank, run_ranks
 from postmortem.scripts.tasks import Tasks
 
@@ -16,7 +16,7 @@ def rebuild(main: Callable[[argparse.Namespace], None], parser: argparse.Argumen
     """Call `main` in this process. It runs on the CPU if it needs no `gpus` and finds none."""
     options = _options(parser)
     options.device = "cuda" if count_gpus(at_least=gpus) else "cpu"
-    print("DEVICE", options.device, flush=True)
+    say(f"DEVICE {options.device}")
     main(options)
 
 
@@ -33,7 +33,7 @@ def rebuild_ranks(
     device = "cpu" if gpus[0][0] is None else "cuda"
     if needs_gpus and device == "cpu":
         answer("not-testable", f"needs {ranks} GPUs, and torch sees {len(tasks.survey.visible)} here")
-    print("DEVICE", device, flush=True)
+    say(f"DEVICE {device}")
     ending = run_ranks(partial(_repro_rank, main, options), tasks.places(gpus), False, **settings)
     if ending.state in ("hung", "unstarted"):
         answer("not-testable", f"its ranks {ending.detail}", device)
@@ -46,7 +46,7 @@ def _options(parser: argparse.ArgumentParser) -> argparse.Namespace:
 
 
 def _repro_rank(main: Callable[[argparse.Namespace, Rank], None], options: argparse.Namespace, rank: Rank) -> None:
-    print(f"[rank {rank.number}] world size {rank.size}, on {rank.device.type}\n", end="")
+    say(f"[rank {rank.number}] world size {rank.size}, on {rank.device.type}")
     rank.begin("the repro", REPRO_SECONDS)
     main(options, rank)
     if options.fixed:

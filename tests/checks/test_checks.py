@@ -151,3 +151,16 @@ def test_exit_code_on_request(arguments, code, run):
         run("check", *arguments.split(), "--exit-code").returncode,
         run("check", *arguments.split()).returncode,
     ) == (code, 0)
+
+
+@pytest.mark.parametrize("command", ["shared-memory --megabytes=1", "straggler --fixed"])
+def test_lines_are_written_whole_so_that_tasks_do_not_mix_them(command, tmp_path):
+    """torchrun runs Python unbuffered. A packet socket shows where each write ends."""
+    name, option = command.split()
+    (tmp_path / "check.py").write_text(scripts()[name].standalone())
+    reader, writer = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    with reader:
+        with writer:
+            subprocess.run([sys.executable, "-u", tmp_path / "check.py", option], stdout=writer, check=True)
+        writes = list(iter(lambda: reader.recv(1 << 16), b""))
+    assert {write[-1:] for write in writes} == {b"\n"}, writes

@@ -2,6 +2,7 @@
 
 import argparse
 
+from postmortem.scripts.answers import say
 from postmortem.scripts.ranks import Rank
 from postmortem.scripts.rebuild import rebuild_ranks
 
@@ -22,7 +23,7 @@ def main(options: argparse.Namespace, rank: Rank) -> None:
         dist.all_reduce(gradients.double())
     else:
         dist.broadcast(gradients, src=0)
-    print(f"[rank {rank.number}] training finished, sum {gradients[0].item()}")
+    say(f"[rank {rank.number}] training finished, sum {gradients[0].item()}")
 
 
 if __name__ == "__main__":

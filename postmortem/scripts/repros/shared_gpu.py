@@ -3,6 +3,7 @@
 import argparse
 import os
 
+from postmortem.scripts.answers import say
 from postmortem.scripts.ranks import Rank
 from postmortem.scripts.rebuild import rebuild_ranks
 
@@ -21,7 +22,7 @@ def main(options: argparse.Namespace, rank: Rank) -> None:
     rank.join(timeout=30)
     total = torch.ones(1, device=rank.device)
     dist.all_reduce(total)
-    print(total.item())
+    say(f"[rank {rank.number}] sum {total.item()}")
 
 
 if __name__ == "__main__":

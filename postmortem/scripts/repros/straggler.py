@@ -3,6 +3,7 @@
 import argparse
 import time
 
+from postmortem.scripts.answers import say
 from postmortem.scripts.ranks import Rank
 from postmortem.scripts.rebuild import rebuild_ranks
 
@@ -19,7 +20,7 @@ def main(options: argparse.Namespace, rank: Rank) -> None:
     if rank.number == rank.size - 1 and not options.fixed:
         time.sleep(600)  # stuck in a read, a lock or a branch of its own
     dist.all_reduce(gradients)
-    print(f"[rank {rank.number}] training finished, sum {gradients[0].item()}")
+    say(f"[rank {rank.number}] training finished, sum {gradients[0].item()}")
 
 
 if __name__ == "__main__":

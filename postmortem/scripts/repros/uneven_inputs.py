@@ -3,6 +3,7 @@
 import argparse
 from contextlib import nullcontext
 
+from postmortem.scripts.answers import say
 from postmortem.scripts.ranks import Rank
 from postmortem.scripts.rebuild import rebuild_ranks
 
@@ -20,7 +21,7 @@ def main(options: argparse.Namespace, rank: Rank) -> None:
             loss = model(batch).sum()
             loss.backward()
             loss.item()
-    print(f"[rank {rank.number}] training finished")
+    say(f"[rank {rank.number}] training finished")
 
 
 if __name__ == "__main__":
