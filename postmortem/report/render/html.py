@@ -16,7 +16,9 @@ from postmortem.report.schema import ContextLine, Report
 from postmortem.util import ranges
 
 _FOLDER = Path(__file__).parent / "page"
-_STYLE, _SCRIPT = ((_FOLDER / name).read_text(encoding="utf-8") for name in ("style.css", "script.js"))
+_STYLE, _SCRIPT = (
+    "".join(path.read_text(encoding="utf-8") for path in sorted(_FOLDER.glob(kind))) for kind in ("*.css", "*.js")
+)
 
 
 def _allow(text: str) -> str:
