@@ -97,8 +97,16 @@ def analyze_text(
 
 
 def analyze_paths(paths: Iterable[Path], options: Options, on_progress: OnProgress | None = None) -> Report:
+    names = [os.fspath(path) for path in paths]
     with without_collection():
-        report = _diagnose(paths, options, on_progress)
+        loaded = load(names, options, on_progress)
+        return report_on(loaded, loaded.choose(options.job), names, options)
+
+
+def report_on(loaded: Loaded, job: Job, paths: list[str], options: Options) -> Report:
+    """The finished report on one of the jobs that were loaded from `paths`."""
+    report = build_report(loaded.decided, job, loaded.coverage, paths, why=options.why)
+    add_context(report.verdict.evidence, loaded.windows)
     if options.confirm_with:
         report = confirm(report, options.confirm_with)
     report = privacy.mask_secrets(report)
@@ -151,14 +159,6 @@ def load(paths: Iterable[Path], options: Options, on_progress: OnProgress | None
     listings = with_pods(intake.logs)
     attempts = {job: build_attempts(job, listings) for job in jobs}
     return Loaded(attempts, intake.windows, coverage, Matcher(knowledge, parser.searcher))
-
-
-def _diagnose(paths: Iterable[Path], options: Options, on_progress: OnProgress | None) -> Report:
-    names = [os.fspath(path) for path in paths]
-    loaded = load(names, options, on_progress)
-    report = build_report(loaded.decided, loaded.choose(options.job), loaded.coverage, names, why=options.why)
-    add_context(report.verdict.evidence, loaded.windows)
-    return report
 
 
 def _why_nothing(coverage: Coverage) -> str:
