@@ -14,7 +14,7 @@ from postmortem.util import limits
 from postmortem.util.errors import PostmortemError
 
 STDIN = "-"
-_NEVER_LOGS = {".git", ".venv", "__pycache__", "node_modules", "site-packages", SET_ASIDE}
+NEVER_LOGS = {".git", ".venv", "__pycache__", "node_modules", "site-packages", SET_ASIDE}
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]], coverage: Coverage) -> dict[str, int]:
@@ -50,7 +50,7 @@ class _Search:
             self._coverage.skipped[str(path)] = _reason(error)
 
     def _visit_folder(self, path: Path, *, named: bool) -> None:
-        children = sorted(child for child in path.iterdir() if child.name not in _NEVER_LOGS)
+        children = sorted(child for child in path.iterdir() if child.name not in NEVER_LOGS)
         if named and not children:
             self._coverage.skipped[str(path)] = "empty folder"
         for child in children:

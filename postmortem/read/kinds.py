@@ -4,16 +4,21 @@ import re
 from enum import Enum
 from pathlib import PurePath
 
+IMAGE = "an image; if it shows a log, paste the text"
 _SUFFIXES = {
     "checkpoint": ".pt .pth .ckpt .safetensors .distcp .bin .onnx .gguf .h5 .msgpack .metadata",
-    "data file": ".npy .npz .arrow .parquet .tfrecord .idx .mdb .db .sqlite .wandb .png .jpg .jpeg .gif .pdf .wav .mp4",
+    "data file": ".npy .npz .arrow .parquet .tfrecord .idx .mdb .db .sqlite .wandb .pdf .wav .mp4",
+    IMAGE: ".png .jpg .jpeg .gif .webp .bmp .tif .tiff .heic .avif",
 }
 _SOURCE_SUFFIXES = ".py .pyc .so .sh .sbatch .yaml .yml .toml .cfg .ini .cpp .cu .h .patch .diff .html"
-_BY_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+SKIPPED_SUFFIXES = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _TOKENISER_FILES = {"vocab.txt", "merges.txt"}
 
 _OWN_REPORT = re.compile(
     rb'\s*(?:\{\s*"schema_version".*"verdict"|(?:<!DOCTYPE html>\s*)?<!-- postmortem report|cause\[[\w-]+\]: )', re.S
+)
+_IMAGE_OPENING = re.compile(
+    rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|II\*\0|MM\0\*|.{4}ftyp(?:heic|avif)", re.S
 )
 _PICKLED_CONTAINER = re.compile(rb"\x80[\x02-\x05](?:\x95.{8})?[}\]]", re.S)
 _DUMP_KEY = re.compile(rb"pg_config|pg_status|profiling_name|record_id|collective_seq_id|nccl_comm_state|frames")
@@ -53,7 +58,7 @@ def skip_reason(name: str, *, named: bool) -> str | None:
         return "TensorBoard file"
     if not named and (suffix in _SOURCE_SUFFIXES.split() or name in _TOKENISER_FILES):
         return "code or configuration"
-    return _BY_SUFFIX.get(suffix)
+    return SKIPPED_SUFFIXES.get(suffix)
 
 
 def document_kind(head: bytes) -> Document | None:
@@ -66,6 +71,8 @@ def not_a_log(head: bytes, *, goes_on: bool) -> str | None:
     """Why a file that starts with these bytes is no log."""
     if not (goes_on or head.strip()):
         return "empty file"
+    if _IMAGE_OPENING.match(head):
+        return IMAGE
     # Nodes that share one output file leave holes of NUL bytes in it, so those say nothing.
     sample = head.replace(b"\0", b"")[:8192]
     if len(sample) - len(sample.translate(None, _CONTROL_BYTES)) > len(sample) // 20:

@@ -15,8 +15,13 @@ GOOD = traceback(OUT_OF_MEMORY, 2) + "\n"
 
 @pytest.mark.parametrize(
     ("content", "reason"),
-    [(None, "no such file"), (b"", "empty file"), (random.Random(0).randbytes(5000), "binary file")],
-    ids=["missing", "empty", "binary"],
+    [
+        (None, "no such file"),
+        (b"", "empty file"),
+        (random.Random(0).randbytes(5000), "binary file"),
+        (b"\x89PNG\r\n\x1a\n", "an image"),
+    ],
+    ids=["missing", "empty", "binary", "screenshot"],
 )
 def test_unreadable_path_gets_one_line(content, reason, tmp_path, run):
     if content is not None:
