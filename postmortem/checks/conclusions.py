@@ -24,7 +24,8 @@ def with_outcomes(report: Report, checks: list[Check], ran_on: list[str]) -> Rep
     for check in (check for check in proofs if check.name in _FIND_BROKEN_HARDWARE):
         if verdict.action != "drain" and (broken := [host for host in _faulty_hosts(check) if host in ran_on]):
             names = ",".join(broken)
-            step = f"The check `{check.name}` finds {names} faulty now. Resubmit with `sbatch --exclude={names} …`."
+            resubmit = f"Resubmit with `sbatch --exclude={names} JOB_SCRIPT`."
+            step = f"The check `{check.name}` finds {names} faulty now. {resubmit}"
             update |= {"action": "drain", "culprit_hosts": broken, "steps": [step, *verdict.steps]}
     return report.model_copy(update={"verdict": verdict.model_copy(update=update)})
 

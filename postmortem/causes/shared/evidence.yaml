@@ -45,8 +45,8 @@
     (`torch.distributed.checkpoint`) keep the other ranks from waiting for one writer.
 - when: [logging, not straggler]
   do: >-
-    Logging that reduces is a collective: `self.log(…, sync_dist=True)`, a torchmetrics `compute()`, `gather()`. Call it
-    on every rank, with the same keys, or log with `rank_zero_only=True` and without `sync_dist`.
+    Logging that reduces is a collective: `self.log(NAME, VALUE, sync_dist=True)`, a torchmetrics `compute()`,
+    `gather()`. Call it on every rank, with the same keys, or log with `rank_zero_only=True` and without `sync_dist`.
 - when: [evaluating, not on-gpu]
   do: >-
     Run the evaluation on every rank, with equally many batches and the same metrics. To evaluate on rank 0 alone, use
@@ -66,8 +66,9 @@
     `~/.cache/torch_extensions`.
 - when: [busy, not diverged, not all-entered, not on-gpu, not serving, not deepep]
   do: >-
-    If that work is only slow, raise the timeout[[ of {timeout}]]: `init_process_group(timeout=…)`, or
-    Trainer's `ddp_timeout`, or Accelerate's `InitProcessGroupKwargs`, or Lightning's `DDPStrategy(timeout=…)`.
+    If that work is only slow, raise the timeout[[ of {timeout}]]: `init_process_group(timeout=timedelta(hours=N))`, or
+    Trainer's `ddp_timeout`, or Accelerate's `InitProcessGroupKwargs`, or Lightning's
+    `DDPStrategy(timeout=timedelta(hours=N))`.
 - when: [at-last-step or epoch-end, not left-the-loop, not out-of-data, not skipping, not saving, not on-gpu]
   do: *equal-batches
 - when: [ahead, not skipping]

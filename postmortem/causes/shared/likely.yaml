@@ -6,7 +6,7 @@
 - when: [at-start, barrier or broadcast, not all-entered, not busy]
   do: &slow-start >-
     This early, one rank may still prepare or download data, or work through its share of it. Do that before the job, or
-    raise the timeout[[ of {timeout}]]: `init_process_group(timeout=…)`, or Trainer's `ddp_timeout`.
+    raise the timeout[[ of {timeout}]]: `init_process_group(timeout=timedelta(hours=N))`, or Trainer's `ddp_timeout`.
 - when: [at-start, not gloo, not straggler or first-calls]
   do: >-
     Test the path between the GPUs. If `NCCL_P2P_DISABLE=1` helps, have the IOMMU and PCIe ACS turned off. Across hosts,
@@ -20,7 +20,7 @@
 - when: [barrier or straggler, barrier or rank-0, not at-start, not all-entered, not busy, not on-gpu, not slower]
   do: >-
     Such a wait is often for a rank that evaluates, saves or prepares data alone. Share that work, or raise the
-    timeout[[ of {timeout}]]: `init_process_group(timeout=…)`, or Trainer's `ddp_timeout`.
+    timeout[[ of {timeout}]]: `init_process_group(timeout=timedelta(hours=N))`, or Trainer's `ddp_timeout`.
 - when: [barrier or small-gather, not at-start, not all-entered, not logging or straggler, not busy, not on-gpu]
   do: >-
     So small a collective mostly carries a metric or a flag. Check that every rank logs, evaluates and saves at the same
@@ -42,7 +42,8 @@
          not all-entered, not on-gpu, not busy, not slower, not blocked-watchdog, not deepep]
   do: >-
     If a rank was only slow, on a large sample or in an evaluation or a save, raise the timeout[[ of {timeout}]]:
-    `init_process_group(timeout=…)`, or Trainer's `ddp_timeout`. Subgroups need their own, in `new_group(timeout=…)`.
+    `init_process_group(timeout=timedelta(hours=N))`, or Trainer's `ddp_timeout`. Subgroups need their own, in
+    `new_group(timeout=timedelta(hours=N))`.
 - when: [all-to-all, not on-gpu]
   do: >-
     Check that the split sizes agree between each sender and receiver, and that a rank whose experts got no tokens still

@@ -10,6 +10,7 @@ from postmortem.knowledge.load import shared_steps
 from postmortem.knowledge.templates import fill
 from postmortem.model.attempt import Attempt
 from postmortem.parse.topics import Topic
+from postmortem.report.build.commands import without_cut_values
 from postmortem.report.build.devices import fitted
 from postmortem.report.build.doing import after_label, words_of
 from postmortem.report.build.pods import avoid_nodes, without_slurm
@@ -65,7 +66,7 @@ def _with_warning(steps: list[str], attempt: Attempt) -> list[str]:
 def _fitting(steps: Iterable[Step], seen: Circumstances, context: str, values: Mapping[str, str]) -> Iterator[str]:
     sentences = fitted((step.do.strip() for step in steps if _applies(step, seen, context)), seen.device)
     sentences = without_slurm(sentences) if seen.attempt.in_pods else sentences
-    return filter(None, (fill(sentence, values) for sentence in sentences))
+    return filter(None, (fill(without_cut_values(sentence, values), values) for sentence in sentences))
 
 
 def _applies(step: Conditional, seen: Circumstances, context: str) -> bool:
@@ -86,7 +87,7 @@ def _for_machine(cause: Cause, values: Mapping[str, str], attempt: Attempt) -> l
         return avoid_nodes(attempt, hosts, cause.title)
     gpu = f", GPU {values['gpu']}" if "gpu" in values else ""
     return [
-        f"Resubmit without the machine: `sbatch --exclude={hosts} …`.",
+        f"Resubmit without the machine: `sbatch --exclude={hosts} JOB_SCRIPT`.",
         f'Tell your admins: "{hosts}{gpu}: {cause.title}. The log lines are attached. Please drain it: '
         f'`scontrol update NodeName={hosts} State=DRAIN Reason={cause.id}`."',
     ]

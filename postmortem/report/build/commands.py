@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from postmortem.scripts import HOSTS, Script
 from postmortem.util.hostlists import compress
@@ -30,6 +30,19 @@ def logs_arguments(files: Sequence[str], given: Sequence[str], job: str | None) 
 
 def _is_usable(path: str) -> bool:
     return bool(_PLAIN_PATH.fullmatch(path)) and os.access(path, os.R_OK)
+
+
+def without_cut_values(step: str, values: Mapping[str, str]) -> str:
+    """A value that was shortened cannot be pasted, so in code its name stands for it.
+
+    >>> without_cut_values("Look at {path}: `ls -l {path}`.", {"path": "/data/a…"})
+    'Look at {path}: `ls -l PATH`.'
+    """
+    cut = [name for name, value in values.items() if "…" in value]
+    parts = step.split("`")
+    for name in cut:
+        parts[1::2] = [code.replace(f"{{{name}}}", name.upper()) for code in parts[1::2]]
+    return "`".join(parts)
 
 
 def check_command(

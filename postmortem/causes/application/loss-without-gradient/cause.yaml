@@ -16,7 +16,7 @@ steps:
     Transformers.
   - >-
     Check that some parameter has `requires_grad`, and that the loss does not pass through `.item()`, `.detach()` or
-    `torch.tensor(...)`.
+    `torch.tensor(x)`.
   - For a batch with nothing to learn from, return `output.sum() * 0` instead of a constant.
 references:
   - https://github.com/pytorch/pytorch/blob/main/torch/utils/checkpoint.py

@@ -24,7 +24,7 @@ why: >
   Since PyTorch 2.6, `torch.load` defaults to `weights_only=True` and builds only tensors and simple types. Older
   checkpoints, and those with arguments or NumPy's random state, need more.
 steps:
-  - "Allow the types that you expect before loading: `torch.serialization.add_safe_globals([...])`[[, here `{name}`]]."
+  - "Allow the types that you expect before loading: `torch.serialization.add_safe_globals([TYPE])`[[, here `{name}`]]."
   - If a library makes the call, upgrade it to a release that supports PyTorch 2.6.
   - >-
     Only if you trust the file, since it can then run code: pass `weights_only=False`, or set

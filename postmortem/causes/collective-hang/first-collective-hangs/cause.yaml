@@ -14,12 +14,12 @@ steps:
   - when: [rank-0, not all-entered, not busy]
     do: >-
       Rank 0 is not seen to wait, and may still prepare or download data. Do that before the job, or raise the
-      timeout[[ of {timeout}]]: `init_process_group(timeout=…)`, or Trainer's `ddp_timeout`.
+      timeout[[ of {timeout}]]: `init_process_group(timeout=timedelta(hours=N))`, or Trainer's `ddp_timeout`.
   - "Try `NCCL_P2P_DISABLE=1`. If that helps, have the IOMMU and PCIe ACS settings checked."
   - when: [not all-entered, not busy, not rank-0]
     do: >-
       Not every rank is seen in the call. If one still loads its weights or data, raise the timeout[[ of {timeout}]]:
-      `init_process_group(timeout=…)`, or Trainer's `ddp_timeout`.
+      `init_process_group(timeout=timedelta(hours=N))`, or Trainer's `ddp_timeout`.
   - "Try `NCCL_IB_DISABLE=1`, and set `NCCL_SOCKET_IFNAME` to an interface that all hosts share."
   - >-
     Check that each rank calls `torch.cuda.set_device(local_rank)` before its first collective.

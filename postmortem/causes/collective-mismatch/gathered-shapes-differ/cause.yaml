@@ -12,8 +12,8 @@ why: >
 steps:
   - "Compare the ranks under `Input shapes`, below the error."
   - >-
-    If a length follows each rank's batch, pad it first with `accelerator.pad_across_processes(x, dim=…)`, or reduce the
-    tensor to a number before gathering it.
+    If a length follows each rank's batch, pad it first with `accelerator.pad_across_processes(x, dim=DIM)`, or reduce
+    the tensor to a number before gathering it.
   - For lists and strings, use `gather_object`.
 references:
   - https://huggingface.co/docs/accelerate/basic_tutorials/troubleshooting

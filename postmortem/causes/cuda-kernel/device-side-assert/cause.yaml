@@ -26,7 +26,7 @@ why: >
   A kernel rejected its input, most often an index or a class label that is out of range. The error surfaces at a
   later call, so the traceback may point at innocent code.
 steps:
-  - Find the kernel's own line, ``Assertion `…` failed``, in the standard error before the traceback.
+  - Find the kernel's own line, which holds `Assertion` and `failed`, in the standard error before the traceback.
   - Rerun with `CUDA_LAUNCH_BLOCKING=1`, or run the same batch on the CPU, where the error names the bad value.
   - Compare the largest token id, position and label with the sizes of the embeddings and of the output layer.
 references:

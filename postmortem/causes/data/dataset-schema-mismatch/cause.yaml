@@ -70,7 +70,7 @@ why: >
   fields or with a column of another length does not fit, nor does code that names a column that is not there.
 steps:
   - Load the files one at a time and compare `dataset.features`. Give each field one name and type in every record.
-  - State the types with `features=Features(...)`, above all for fields that start out null or empty.
+  - State the types with `features=Features(TYPES)`, above all for fields that start out null or empty.
   - If a batched `map` changes the number of rows, pass `remove_columns=dataset.column_names`.
 references:
   - https://github.com/huggingface/datasets/blob/main/src/datasets/table.py

@@ -15,7 +15,9 @@ why: >
   The OOM killer picks the largest process in the job's cgroup, or on the host, and that process prints nothing. The
   limit is shared, so the one that died need not be the one that grew.
 steps:
-  - "Ask for more: `sbatch --mem=…` (`--mem=0` is the whole node), or a higher memory limit for the container."
+  - >-
+    Ask for more: `sbatch --mem=SIZE JOB_SCRIPT` (`--mem=0` is the whole node), or a higher memory limit for the
+    container.
   - Lower the DataLoader's `num_workers` and `prefetch_factor`. Each worker of each rank holds its own batches.
   - "If it died while loading or saving a model, have one rank do that, or use sharded checkpoints."
   - If memory grows with each step, look for tensors or batches that are kept in a list.

@@ -29,7 +29,7 @@ why: >
   The scheduler adds up the memory of all the job's processes on a node, loader workers included. Without a request, a
   small default applies.
 steps:
-  - 'Ask for more: `--mem` in SLURM, `-l mem=` in PBS, or `-M` and `-R "rusage[mem=…]"` in LSF.'
+  - 'Ask for more: `--mem` in SLURM, `-l mem=` in PBS, or `-M` and `-R "rusage[mem=SIZE]"` in LSF.'
   - "Lower the DataLoader's `num_workers`: where memory is polled, pages that workers share can count once for each."
 references:
   - https://github.com/SchedMD/slurm/blob/master/src/interfaces/jobacct_gather.c

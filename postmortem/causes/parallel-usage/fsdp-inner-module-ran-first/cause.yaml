@@ -20,7 +20,7 @@ why: >
 steps:
   - Run one forward pass through the outermost wrapped model before anything uses its parts.
   - >-
-    Use the object that `FSDP(...)` or `accelerator.prepare` returned, and wrap only once. With FSDP2, call
+    Use the object that `FSDP(model)` or `accelerator.prepare` returned, and wrap only once. With FSDP2, call
     `fully_shard` on the whole model last.
 references:
   - https://github.com/pytorch/pytorch/blob/main/torch/distributed/fsdp/_runtime_utils.py

@@ -25,7 +25,8 @@ why: >
 steps:
   - Run `ray status` on the head, and read `gcs_server.out` in Ray's log folder there.
   - >-
-    Point `RAY_ADDRESS` or `ray.init(address=...)` at the head's GCS port, 6379 by default, not at the dashboard's 8265.
+    Point `RAY_ADDRESS` or `ray.init(address="HOST:PORT")` at the head's GCS port, 6379 by default, not at the
+    dashboard's 8265.
 references:
   - https://github.com/ray-project/ray/blob/master/python/ray/_private/services.py
 example: {origin: synthetic, cites: "Failed to connect to GCS", lookalike: finished}

@@ -16,7 +16,7 @@ why: >
   count never equals the world size.
 steps:
   - >-
-    With `init_method="file://..."`, delete the file before each start, or put the restart count in its name.
+    With `init_method="file://PATH"`, delete the file before each start, or put the restart count in its name.
   - Stop what is left of earlier runs, and give each job its own `MASTER_PORT`.
   - Check that no two processes have the same rank, and that no more start than the world size.
 references:

@@ -12,7 +12,7 @@ why: >
   A launcher that finds the rendezvous full waits as a spare. When the job ends, however it ends, the spare has no result,
   and fails with this error. Mostly srun started one torchrun for each GPU, where each node needs just one.
 steps:
-  - "Start one launcher on each node: `srun --ntasks-per-node=1 torchrun --nproc-per-node=GPUS …`."
+  - "Start one launcher on each node: `srun --ntasks-per-node=1 torchrun --nproc-per-node=GPUS SCRIPT`."
   - Set `--nnodes` to the number of nodes, and give each job its own `--rdzv-id`.
   - "Check where the ranks ran: two launchers on one node may have taken the places meant for two nodes."
 references:

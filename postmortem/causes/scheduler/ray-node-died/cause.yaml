@@ -28,7 +28,7 @@ why: >
 steps:
   - "Ask Ray why: `ray list nodes --detail`. Then read `raylet.out` and `dmesg -T` on that node[[, {address}]]."
   - Check the cloud's or Kubernetes' events for a preemption or an eviction.
-  - Resume[[ from {checkpoint}]]. In Ray Train, `FailureConfig(max_failures=…)` does so by itself.
+  - Resume[[ from {checkpoint}]]. In Ray Train, `FailureConfig(max_failures=N)` does so by itself.
 references:
   - https://github.com/ray-project/ray/issues/44680
   - https://github.com/ray-project/ray/pull/58638

@@ -29,7 +29,7 @@ summary: "the job reached its time limit[[ at step {step}]]"
 why: >
   The scheduler sends SIGTERM at the limit and SIGKILL soon after. The errors that follow come from the teardown.
 steps:
-  - "Resume[[ from {checkpoint}]], or ask for more time with `sbatch --time=…`."
+  - "Resume[[ from {checkpoint}]], or ask for more time with `sbatch --time=HH:MM:SS JOB_SCRIPT`."
   - With submitit the limit is `timeout_min`, and on Kubernetes `activeDeadlineSeconds`.
   - "To save before the end, ask for a warning with `#SBATCH --signal=USR1@300` and write a checkpoint on that signal."
 references:

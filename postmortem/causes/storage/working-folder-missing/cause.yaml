@@ -12,7 +12,7 @@ why: >
   The folder from which the job was submitted is not mounted on the node, or exists only inside a container. SLURM calls
   this an error, but goes on.
 steps:
-  - "Pass a folder that the nodes have: `sbatch --chdir=FOLDER …`."
+  - "Pass a folder that the nodes have: `sbatch --chdir=FOLDER JOB_SCRIPT`."
 references:
   - https://github.com/SchedMD/slurm/blob/master/src/slurmd/slurmstepd/task.c
 example: {origin: synthetic, cites: "couldn't chdir", lookalike: no-failure-shown}

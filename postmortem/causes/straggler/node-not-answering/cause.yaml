@@ -10,7 +10,7 @@ why: >
   then keep all others waiting. It may also be that only its slurmd is down, or that postmortem is on a mount that hangs.
 steps:
   - "Ask `scontrol show node {hosts}`, and tell your admins."
-  - "Resubmit without it: `sbatch --exclude={hosts} …`."
+  - "Resubmit without it: `sbatch --exclude={hosts} JOB_SCRIPT`."
 references:
   - https://github.com/SchedMD/slurm/blob/master/doc/html/troubleshoot.shtml
 example: {origin: synthetic, cites: gpu02 did not answer, lookalike: no-failure-shown}

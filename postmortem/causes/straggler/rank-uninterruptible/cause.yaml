@@ -19,7 +19,9 @@ why: >
   reaches it, not even SIGKILL, and the other ranks wait for it in their next collective.
 steps:
   - "Read `dmesg -T`[[ on {hosts}]] for a server that does not respond, a hung task or an Xid, and tell your admins."
-  - "Resubmit without that host[[: `sbatch --exclude={hosts} …`]]. The process stays until the kernel lets go of it."
+  - >-
+    Resubmit without that host[[: `sbatch --exclude={hosts} JOB_SCRIPT`]]. The process stays until the kernel lets go of
+    it.
 references:
   - https://github.com/pytorch/pytorch/blob/main/torch/distributed/elastic/agent/server/local_elastic_agent.py
 example: {origin: synthetic, cites: pid=4712 stuck, lookalike: no-failure-shown}

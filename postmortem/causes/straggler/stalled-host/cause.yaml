@@ -10,7 +10,7 @@ why: >
   A fault in the program seldom picks exactly one host's ranks. A hung file system mount, swapping, a lost network
   link or a crash of the machine does.
 steps:
-  - "Resubmit without it: `sbatch --exclude={hosts} …`."
+  - "Resubmit without it: `sbatch --exclude={hosts} JOB_SCRIPT`."
   - "Read that host's `dmesg -T` around the time of the last step, and analyse it together with these logs."
 checks: [collective-replay, gpu-health]
 references:

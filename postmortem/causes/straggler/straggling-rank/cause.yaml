@@ -17,7 +17,7 @@ steps:
   - when: [not on-gpu, not has-stack]
     do: "If it happens again, have its stack taken: start the job with `postmortem watch --` in front."
   - when: [not one-host, not saving, not evaluating, not preparing-data, not generating, not skipping]
-    do: "If one host is at fault each time, leave it out: `sbatch --exclude={hosts} …`."
+    do: "If one host is at fault each time, leave it out: `sbatch --exclude={hosts} JOB_SCRIPT`."
 checks: [gpu-health, straggler]
 references:
   - https://github.com/pytorch/pytorch/blob/main/torch/csrc/distributed/c10d/ProcessGroupNCCL.cpp
