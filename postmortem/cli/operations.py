@@ -44,7 +44,7 @@ def serve(
     causes: Causes = None,
 ) -> None:
     """Start the web form, and print its address."""
-    from postmortem.web import analyses, app
+    from postmortem.web import analyses, app, server
 
     load_knowledge(causes or ())  # a faulty cause is the operator's to fix now, not each user's to meet
-    app.serve(app.create_app(analyses.Analyses(causes or (), max_waiting), max_megabytes), host, port)
+    server.serve(app.create_app(analyses.Analyses(causes or (), max_waiting), max_megabytes), host, port)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from postmortem.decide.decision import Decision
 from postmortem.ingest.rotated import lines_of
 from postmortem.model.attempt import Attempt
+from postmortem.model.jobs.split import Job
 from postmortem.normalise.line import Line
 from postmortem.parse.events import Event, Progress
 from postmortem.parse.progress import ProgressRuns
@@ -47,11 +48,18 @@ class Run:
 
 
 def read_run(path: str, loaded: Loaded) -> Run:
+    """The job in `path` that `analyze` would report on."""
     job = loaded.choose(None)
+    run = read_job(path, loaded, job)
+    if len(loaded.attempts) > 1:
+        run.notes.append(f"{path} holds {len(loaded.attempts)} jobs; this is {job.name}.")
+    return run
+
+
+def read_job(name: str, loaded: Loaded, job: Job) -> Run:
     logs = [log for log in job.logs if log.file in loaded.windows]
     skimmed = {log.file for log in logs if any(len(loaded.windows[file]) > 1 for file in log.files)}
-    others = [f"{path} holds {len(loaded.attempts)} jobs; this is {job.name}."] * (len(loaded.attempts) > 1)
-    run = Run(path, loaded.decided[job][-1], others, skimmed)
+    run = Run(name, loaded.decided[job][-1], [], skimmed)
     failing = [line for decision in loaded.decided[job] for line in _failure(decision)]
     failures = {line.file: line.order for line in sorted(failing, key=lambda line: -line.order)}
     seen: set[object] = set()

@@ -1,21 +1,21 @@
 """The routes. The page links to nothing but itself, so it works under any proxy's sub-path."""
 
-import socket
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse
+from starlette.requests import ClientDisconnect
 
 from postmortem.report.render.html import POLICY, form_page
-from postmortem.util.errors import PostmortemError
 from postmortem.util.resources import shipped
 from postmortem.web.analyses import Analyses
 from postmortem.web.errors import Refusal
-from postmortem.web.uploads import Fields, receive
+from postmortem.web.questions import Question
+from postmortem.web.uploads import MOST_FILES, Fields, receive
 
 _HEADERS = {
     "Content-Security-Policy": f"{POLICY}; frame-ancestors 'self'",
@@ -31,7 +31,13 @@ def create_app(analyses: Analyses, megabytes: int) -> FastAPI:
     app.get("/")(routes.show_form)
     app.post("/")(routes.submit_form)
     app.post("/api/analyze")(routes.api)
+    app.exception_handler(ClientDisconnect)(_answer_nobody)
     return app
+
+
+async def _answer_nobody(request: Request, error: Exception) -> Response:
+    """A closed tab or a cancelled upload is no fault to log."""
+    return Response(status_code=400)
 
 
 class _Routes:
@@ -42,28 +48,30 @@ class _Routes:
     async def show_form(self) -> Response:
         return self._form(Fields())
 
-    async def submit_form(self, request: Request) -> Response:
+    async def submit_form(self, request: Request, job: str | None = None) -> Response:
         fields = Fields()
         try:
             with self._scratch_folder() as folder:
                 fields = await receive(request, folder, self._megabytes)
                 if fields.sample:
-                    return self._form(Fields(_sample_log()))
-                return HTMLResponse(await self._analyze(folder, redact=fields.redact, as_html=True), headers=_HEADERS)
+                    shutil.copytree(shipped("sample_logs/cascade"), folder / "sample")
+                question = Question(as_html=True, redact=fields.redact, job=job, is_sample=fields.sample)
+                return HTMLResponse(await self._analyze(request, folder, question), headers=_HEADERS)
         except Refusal as refusal:
             return self._form(fields, str(refusal), refusal.status)
 
-    async def api(self, request: Request, redact: bool = False) -> Response:
+    async def api(self, request: Request, redact: bool = False, job: str | None = None) -> Response:
         try:
             with self._scratch_folder() as folder:
                 fields = await receive(request, folder, self._megabytes)
-                report = await self._analyze(folder, redact=redact or fields.redact, as_html=False)
-                return Response(report, headers=_HEADERS, media_type="application/json")
+                question = Question(as_html=False, redact=redact or fields.redact, job=job)
+                answer = await self._analyze(request, folder, question)
+                return Response(answer, headers=_HEADERS, media_type="application/json")
         except Refusal as refusal:
             return JSONResponse({"error": str(refusal)}, refusal.status, _HEADERS)
 
     def _form(self, fields: Fields, error: str = "", status: int = 200) -> Response:
-        page = form_page(fields.text, error, redact=fields.redact, megabytes=self._megabytes)
+        page = form_page(fields.text, error, redact=fields.redact, megabytes=self._megabytes, files=MOST_FILES)
         return HTMLResponse(page, status, _HEADERS)
 
     @contextmanager
@@ -71,20 +79,7 @@ class _Routes:
         with self._analyses.admit(), tempfile.TemporaryDirectory(prefix="postmortem-") as folder:
             yield Path(folder)
 
-    async def _analyze(self, folder: Path, *, redact: bool, as_html: bool) -> str:
+    async def _analyze(self, request: Request, folder: Path, question: Question) -> str:
         if not any(folder.iterdir()):
             raise Refusal(422, "There is nothing to read: paste a log, or choose files.")
-        return await self._analyses.run(folder, redact=redact, as_html=as_html)
-
-
-def _sample_log() -> str:
-    return "".join(map(Path.read_text, sorted(shipped("sample_logs/cascade").iterdir())))
-
-
-def serve(app: FastAPI, host: str, port: int) -> None:
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, OverflowError) as error:
-        raise PostmortemError(f"cannot listen on {host}, port {port}: {error}") from error
-    print(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/", flush=True)
-    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+        return await self._analyses.run(folder, question, request.is_disconnected)

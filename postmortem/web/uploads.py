@@ -1,20 +1,26 @@
-"""Save what a request sends into a folder, under names that cannot leave it."""
+"""Save what a request sends into a folder, with the files' own paths and times."""
 
+import io
+import os
 import re
 import shutil
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import BinaryIO
 
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import UploadFile
+from starlette.datastructures import FormData, UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import Message
 
 from postmortem.web.errors import Refusal
+from postmortem.web.places import is_free, places_for, safe_path
 
 PASTED = "pasted.txt"
-_MOST_FILES = 20_000
+MOST_FILES = 20_000
+_TIME = re.compile(r"-?\d{1,10}(?:\.\d+)?")
+_BLOCK = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -29,22 +35,18 @@ class Fields:
 async def receive(request: Request, folder: Path, megabytes: int) -> Fields:
     """Any body but multipart is one log: `curl --data-binary` calls its body a form."""
     request = _bounded(request, megabytes)
-    if not request.headers.get("content-type", "").startswith("multipart/form-data"):
+    try:
+        if request.headers.get("content-type", "").startswith("multipart/form-data"):
+            async with request.form(max_files=MOST_FILES, max_part_size=megabytes * 10**6) as form:
+                return await run_in_threadpool(_save_form, form, folder)
         with (folder / PASTED).open("wb") as file:
             async for chunk in request.stream():
                 await run_in_threadpool(file.write, chunk)
         return Fields()
-    try:
-        async with request.form(max_files=_MOST_FILES, max_part_size=megabytes * 10**6) as form:
-            for _, upload in form.multi_items():
-                if isinstance(upload, UploadFile) and (upload.filename or upload.size):
-                    await run_in_threadpool(_save, upload, folder)
-            text = text if isinstance(text := form.get("text"), str) else ""
-            if text.strip():
-                await run_in_threadpool(_free_place(folder, PASTED).write_bytes, text.encode(errors="replace"))
-            return Fields(text, "redact" in form, "sample" in form)
     except (HTTPException, ValueError) as error:
         raise Refusal(400, f"The upload is malformed: {getattr(error, 'detail', error)}") from error
+    except OSError as error:
+        raise Refusal(507, f"The server could not store the upload: {error.strerror}.") from error
 
 
 def _bounded(request: Request, megabytes: int) -> Request:
@@ -64,17 +66,46 @@ def _bounded(request: Request, megabytes: int) -> Request:
     return Request(request.scope, counted)
 
 
-def _save(upload: UploadFile, folder: Path) -> None:
-    base = re.split(r"[/\\]", upload.filename or "")[-1]
-    name = "".join(filter(str.isprintable, base)).lstrip(".").encode()[-200:].decode(errors="ignore")
-    with _free_place(folder, name or "upload").open("wb") as file:
-        shutil.copyfileobj(upload.file, file)
+def _save_form(form: FormData, folder: Path) -> Fields:
+    fields = Fields(_text(form, "text"), "redact" in form, "sample" in form)
+    if fields.sample:  # it is analysed alone
+        return fields
+    uploads = [each for _, each in form.multi_items() if isinstance(each, UploadFile) and (each.filename or each.size)]
+    for upload, modified in zip(uploads, _times(_text(form, "modified"), len(uploads)), strict=True):
+        _save(upload.file, safe_path(upload.filename or ""), folder, modified)
+    if fields.text.strip():
+        _save(io.BytesIO(fields.text.encode(errors="replace")), PurePath(PASTED), folder, None)
+    return fields
 
 
-def _free_place(folder: Path, name: str) -> Path:
-    """Each node's `stderr.log` gets a numbered folder."""
-    place, number = folder / name, 1
-    while place.exists() or place.parent.is_file():
-        place = folder / str(number := number + 1) / name
-    place.parent.mkdir(exist_ok=True)
-    return place
+def _text(form: FormData, name: str) -> str:
+    return value if isinstance(value := form.get(name), str) else ""
+
+
+def _times(listed: str, files: int) -> list[float | None]:
+    """When each file last changed, which a multipart body does not say by itself."""
+    if not listed:
+        return [None] * files
+    times = listed.replace(",", " ").split()
+    if len(times) != files or not all(map(_TIME.fullmatch, times)):
+        raise Refusal(400, f"`modified` must list a time for each file, in seconds since 1970. Files sent: {files}.")
+    return list(map(float, times))
+
+
+def _save(content: BinaryIO, path: PurePath, folder: Path, modified: float | None) -> None:
+    """A file that was sent twice counts once. Another one with the same path counts too."""
+    place = next(place for place in places_for(path, folder) if is_free(place) or _holds(place, content))
+    place.parent.mkdir(parents=True, exist_ok=True)
+    content.seek(0)
+    with place.open("wb") as file:
+        shutil.copyfileobj(content, file)
+    if modified is not None:
+        os.utime(place, (modified, modified))
+
+
+def _holds(place: Path, content: BinaryIO) -> bool:
+    if not place.is_file() or place.stat().st_size != content.seek(0, os.SEEK_END):
+        return False
+    content.seek(0)
+    with place.open("rb") as file:
+        return all(block == content.read(_BLOCK) for block in iter(lambda: file.read(_BLOCK), b""))

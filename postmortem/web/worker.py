@@ -1,26 +1,29 @@
 """One analysis, in a process of its own. The fork server imports this module once, so each starts warm."""
 
 import os
+import signal
 from multiprocessing.connection import Connection
 
 import pandas  # noqa: F401
 
 from postmortem import pipeline
+from postmortem.ingest.heap import without_collection
 from postmortem.parse.grammar import grammar
 from postmortem.parse.parser import GRAMMARS
 from postmortem.report.render.html import to_html
 from postmortem.util.errors import PostmortemError
+from postmortem.web.questions import Question, answer
 
 
-def work(folder: str, causes: list[str], redact: bool, as_html: bool, answer: Connection) -> None:
-    """Sends whether there is a report, and the report or the reason."""
+def work(folder: str, causes: list[str], question: Question, pipe: Connection) -> None:
+    """Sends whether there is an answer, and the answer or the reason."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends this process
     os.chdir(folder)  # so that the report names the uploads, and not this server's folders
     try:
-        report = pipeline.analyze(".", causes=causes, redact=redact)
+        with without_collection():
+            pipe.send((True, answer(question, causes)))
     except PostmortemError as error:
-        answer.send((False, str(error)))
-    else:
-        answer.send((True, to_html(report, served=True) if as_html else report.model_dump_json(indent=2)))
+        pipe.send((False, str(error)))
 
 
 _PARSERS = [grammar(name).lark for name in (*GRAMMARS, "traceback_body", "shell", "prompt")]

@@ -1,14 +1,14 @@
 """The API and the limits of a real server."""
 
-import gzip
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import pytest
 
 from postmortem import analyze
 from tests.nccl_job import OUT_OF_MEMORY, traceback, write
-from tests.web.serving import OOM, post, serving
+from tests.web.serving import OOM, endless_log, post, serving, three_jobs
 
 
 def test_api_gives_the_command_lines_json(url, tmp_path, monkeypatch):
@@ -17,10 +17,48 @@ def test_api_gives_the_command_lines_json(url, tmp_path, monkeypatch):
     assert answer.json() == analyze("pasted.txt").model_dump(mode="json")
 
 
-def test_file_names_cannot_leave_the_folder_or_collide(url, scratch):
-    files = [("files", (name, gzip.compress(OOM.encode()))) for name in ("../../escape.log", "a/escape.log", "..")]
-    assert sorted(post(url, files=files).json()["job"]["files"]) == ["2/escape.log", "escape.log", "upload"]
+@pytest.mark.parametrize(
+    ("sent", "cited"),
+    [
+        (["run/attempt_0/0/a.log"], ["run/attempt_0/0/a.log"]),
+        (["../../escape.log", "/etc/a.log", "..", "x/./../b.log"], ["escape.log", "etc/a.log", "upload", "x/b.log"]),
+        (["-"], ["upload"]),
+        (["a.log", "a.log", "a.log"], ["(b) a.log", "(c) a.log", "a.log"]),
+        (["x", "x/a.log"], ["(b) x/a.log", "x"]),
+        (["x/a.log", "x"], ["(b) x", "x/a.log"]),
+        (["é" * 300 + ".log"], ["é" * 98 + ".log"]),
+        (["d/" * 1500 + "a.log"], ["d/" * 31 + "a.log"]),
+    ],
+    ids=["kept", "escapes", "dash", "namesakes", "file-then-folder", "folder-then-file", "long", "deep"],
+)
+def test_paths_are_kept_but_cannot_leave_the_folder_or_collide(sent, cited, url, scratch):
+    files = [("files", (name, traceback(OUT_OF_MEMORY, rank))) for rank, name in enumerate(sent)]
+    assert sorted(post(url, files=files).json()["job"]["files"]) == cited
     assert [path for path in scratch.rglob("*") if path.is_file()] == []
+
+
+def test_file_sent_twice_counts_once(url):
+    assert post(url, files=[("files", ("a.log", OOM))] * 2).json()["job"]["files"] == ["a.log"]
+
+
+@pytest.mark.parametrize("modified", ["1", "1,soon", "1,nan", "1,1e300"])
+def test_bad_times_are_refused_by_name(modified, url):
+    answer = post(url, files=[("files", (name, OOM)) for name in "ab"], data={"modified": modified})
+    assert (answer.status_code, "`modified`" in answer.json()["error"]) == (400, True)
+
+
+def test_api_takes_a_job(url):
+    files = [("files", (name, "\n".join(lines))) for name, lines in three_jobs().items()]
+    chosen = [post(url, files=files, params={"job": job}).json()["job"]["id"] for job in ("", "7301", "@2")]
+    assert chosen == ["7303", "7301", "7302"]
+    for job, known in (("9", "7303, 7302, 7301"), ("@4", "@1 to @3")):
+        answer = post(url, files=files, params={"job": job})
+        assert (answer.status_code, known in answer.json()["error"]) == (422, True)
+
+
+def test_screenshot_as_the_body_gets_paste_the_text(url):
+    answer = post(url, content=b"\xff\xd8\xff\xe0\0\x10JFIF\0" + bytes(range(256)))
+    assert (answer.status_code, "paste the text" in answer.json()["error"]) == (422, True)
 
 
 def test_path_in_a_request_is_only_text(url, tmp_path):
@@ -35,9 +73,8 @@ def test_fifty_pastes_at_once(url):
 
 
 def test_slow_analysis_stalls_no_other(url):
-    endless = gzip.compress(b"step 1 loss 2.31 tokens/s 48211\n" * 10**6) * 300
     with ThreadPoolExecutor(1) as pool:
-        slow = pool.submit(post, url, content=endless)
+        slow = pool.submit(post, url, content=endless_log())
         assert [post(url, content=OOM).status_code for _ in range(3)] == [200] * 3
         assert not slow.done()
 

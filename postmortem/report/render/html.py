@@ -3,12 +3,15 @@
 import base64
 import hashlib
 import re
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup, escape
 
+from postmortem.read.files import NEVER_LOGS
+from postmortem.read.kinds import IMAGE, SKIPPED_SUFFIXES
 from postmortem.report import privacy
 from postmortem.report.render import charts, pictures, wording
 from postmortem.report.render.markdown import to_markdown
@@ -32,7 +35,16 @@ POLICY = (
 """Only the page's own style and script may run, so no text from a log can, even if it escaped."""
 
 
-def to_html(report: Report, *, served: bool = False) -> str:
+@dataclass(frozen=True)
+class Served:
+    """What a report's page offers only where a server stands behind it."""
+
+    number: int = 1
+    """The job's place among those in the logs, from the oldest."""
+    is_sample: bool = False
+
+
+def to_html(report: Report, *, served: Served | None = None) -> str:
     redacted = privacy.redact(report)
     exports = [
         ("Markdown", "report.md", to_markdown(report)),
@@ -49,8 +61,11 @@ def to_html(report: Report, *, served: bool = False) -> str:
     return _render("report.html", report=report, verdict=report.verdict, exports=exports, served=served, **layout)
 
 
-def form_page(text: str = "", error: str = "", *, redact: bool = False, megabytes: int) -> str:
-    return _render("form.html", text=text, error=error, redact=redact, megabytes=megabytes)
+def form_page(text: str = "", error: str = "", *, redact: bool = False, megabytes: int, files: int) -> str:
+    """It knows what the server takes and reads, so that it need not upload the rest to find out."""
+    unread = {"suffixes": SKIPPED_SUFFIXES, "folders": sorted(NEVER_LOGS), "image": IMAGE}
+    rules = {"megabytes": megabytes, "files": files, **unread}
+    return _render("form.html", text=text, error=error, redact=redact, rules=rules)
 
 
 def _render(template: str, **values: object) -> str:
@@ -64,6 +79,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals |= {"style": Markup(_STYLE), "script": Markup(_SCRIPT), "policy": POLICY}
     environment.globals |= {"wording": wording, "ranges": ranges, "charts": charts, "marks": pictures.MARKS}
+    environment.globals["image"] = IMAGE
     environment.filters["prose"] = _prose
     environment.tests["frame_at"] = _is_frame_at
     return environment
