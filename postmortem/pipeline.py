@@ -5,6 +5,7 @@ import pathlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from postmortem.checks.confirm import confirm
 from postmortem.checks.runner import Runner
@@ -18,15 +19,19 @@ from postmortem.model.build import build_attempts
 from postmortem.model.jobs.pods import collected_job, with_pods
 from postmortem.model.jobs.slurm_job import SlurmJob
 from postmortem.model.jobs.split import Job, one_job, split_jobs
+from postmortem.read.again import read_again
 from postmortem.read.files import find_files
 from postmortem.read.sources import Coverage
-from postmortem.report import privacy
 from postmortem.report.build.context import add_context
 from postmortem.report.build.reports import build_report
+from postmortem.report.privacy.secrets import mask_secrets
 from postmortem.report.schema import Report
 from postmortem.scan.extracts import from_offset, write_extract
 from postmortem.scan.spans import Window
 from postmortem.util.errors import PostmortemError
+
+if TYPE_CHECKING:
+    from postmortem.report.privacy.names import Names
 
 Path = str | os.PathLike[str]
 
@@ -55,10 +60,32 @@ class Loaded:
     """What the scan kept of each file."""
     coverage: Coverage
     matcher: Matcher
+    paths: list[str]
+    texts: Mapping[str, str]
 
     @cached_property
     def decided(self) -> dict[Job, list[Decision]]:
         return {job: [decide(attempt, self.matcher) for attempt in each] for job, each in self.attempts.items()}
+
+    @cached_property
+    def names(self) -> "Names":
+        """Those of the users and hosts of all jobs. The files are read once more for them, and in full."""
+        from postmortem.report.privacy.names import Names
+
+        names = Names()
+        names.add_hosts(
+            host for job in self.attempts for log in job.logs + job.kernel_logs for host in log.events.hosts
+        )
+        names.read(window.data for windows in self.windows.values() for window in windows)
+        skimmed = {name for name, windows in self.windows.items() if any(window.offset for window in windows)}
+        names.read(block for log in read_again(self.paths, skimmed) for block in log.blocks)
+        names.read(text.encode(errors="replace") for name, text in self.texts.items() if name in skimmed)
+        return names
+
+    def redact(self, report: Report) -> Report:
+        from postmortem.report.privacy.redaction import redact
+
+        return redact(report, self.names)
 
     def choose(self, wanted: str | None) -> Job:
         """The job that `wanted` names, else the newest that failed."""
@@ -109,8 +136,18 @@ def report_on(loaded: Loaded, job: Job, paths: list[str], options: Options) -> R
     add_context(report.verdict.evidence, loaded.windows)
     if options.confirm_with:
         report = confirm(report, options.confirm_with)
-    report = privacy.mask_secrets(report)
-    return privacy.redact(report) if options.redact else report
+    report = mask_secrets(report)
+    return loaded.redact(report) if options.redact else report
+
+
+def analyze_for_page(
+    paths: Iterable[Path], options: Options, on_progress: OnProgress | None = None
+) -> tuple[Report, Report]:
+    """The report as asked for, and redacted: a page offers both."""
+    with without_collection():
+        loaded = load(paths, options, on_progress)
+        report = report_on(loaded, loaded.choose(options.job), loaded.paths, options)
+        return report, loaded.redact(report)
 
 
 def analyze_each(paths: Iterable[Path]) -> list[Report]:
@@ -118,7 +155,7 @@ def analyze_each(paths: Iterable[Path]) -> list[Report]:
     with without_collection():
         loaded = load(paths, Options())
         reports = (build_report({job: each}, job, Coverage(), (), why=False) for job, each in loaded.decided.items())
-        return list(map(privacy.mask_secrets, reports))
+        return list(map(mask_secrets, reports))
 
 
 def extract(
@@ -150,7 +187,8 @@ def load(paths: Iterable[Path], options: Options, on_progress: OnProgress | None
     """Model every job in the logs. Raises PostmortemError if nothing can be read."""
     coverage, account = Coverage(skipped=dict(options.missing)), options.account
     knowledge = load_knowledge(options.causes)
-    files = find_files(paths, coverage)
+    given = [os.fspath(path) for path in paths]
+    files = find_files(given, coverage)
     parser = parser_for(files, knowledge.phrases)
     intake = take_in(files, options.texts, parser, coverage, on_progress)
     if not intake.logs and not (account and (account.state or account.exit_code)):
@@ -158,7 +196,7 @@ def load(paths: Iterable[Path], options: Options, on_progress: OnProgress | None
     jobs = [one_job(intake.logs, account)] if account else collected_job(intake.logs) or split_jobs(intake.logs)
     listings = with_pods(intake.logs)
     attempts = {job: build_attempts(job, listings) for job in jobs}
-    return Loaded(attempts, intake.windows, coverage, Matcher(knowledge, parser.searcher))
+    return Loaded(attempts, intake.windows, coverage, Matcher(knowledge, parser.searcher), given, options.texts)
 
 
 def _why_nothing(coverage: Coverage) -> str:

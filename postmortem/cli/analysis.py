@@ -14,6 +14,8 @@ from postmortem import pipeline
 from postmortem.cli.options import Causes, Python, runner
 from postmortem.cli.progress import progress_line
 from postmortem.cli.watching import need_linux
+from postmortem.read.again import keep_stdin
+from postmortem.read.files import STDIN
 from postmortem.report.render.formats import Format, require_content, write_report
 from postmortem.report.schema import Report
 from postmortem.slurm.outputs import locate
@@ -63,12 +65,23 @@ def analyze(
     options = pipeline.Options(
         None if account else job, causes or (), redact, checks, account, why=why, missing=missing
     )
-    with progress_line() as on_progress:
-        report = pipeline.analyze_paths(files, options, on_progress)
+    report, redacted = _diagnose(files, options, format_)
     gc.freeze()  # nor need Python walk it all once more as it exits
-    _write(report, format_, output)
+    _write(report, redacted, format_, output)
     if exit_code:
         raise typer.Exit(_EXIT_CODES[report.verdict.action])
+
+
+def _diagnose(
+    files: Sequence[pipeline.Path], options: pipeline.Options, format_: Format
+) -> tuple[Report, Report | None]:
+    """The report, and for a page also the redacted one."""
+    if STDIN in files and (options.redact or format_ is Format.html):
+        keep_stdin()  # names are learnt in a second pass
+    with progress_line() as on_progress:
+        if format_ is Format.html:
+            return pipeline.analyze_for_page(files, options, on_progress)
+        return pipeline.analyze_paths(files, options, on_progress), None
 
 
 def _collect(job: str, folder: Path | None) -> tuple[Path, dict[str, str]]:
@@ -79,14 +92,14 @@ def _collect(job: str, folder: Path | None) -> tuple[Path, dict[str, str]]:
     return collected
 
 
-def _write(report: Report, format_: Format, output: Path | None) -> None:
+def _write(report: Report, redacted: Report | None, format_: Format, output: Path | None) -> None:
     if output is None:
-        write_report(report, format_, sys.stdout)
+        write_report(report, format_, sys.stdout, redacted)
         return
     require_content(report, format_)
     try:
         with output.open("w", encoding="utf-8", errors="replace") as file:
-            write_report(report, format_, file)
+            write_report(report, format_, file, redacted)
     except OSError as error:
         raise PostmortemError(f"cannot write {output}: {error.strerror}") from error
 
@@ -105,7 +118,9 @@ def snapshot(
     need_linux()
     from postmortem.live.snapshot import snapshot
 
-    write_report(snapshot(output, pid=pid, job=job), format_, sys.stdout)
+    report = snapshot(output, pid=pid, job=job)
+    redacted = pipeline.load([output], pipeline.Options()).redact(report) if format_ is Format.html else None
+    write_report(report, format_, sys.stdout, redacted)
 
 
 def extract(

@@ -10,7 +10,7 @@ from postmortem.compare.run import Change, Run
 from postmortem.compare.settings import Setting, from_environment, is_secret, settings
 from postmortem.model.known import fact
 from postmortem.report.build.verdicts import verdict_for
-from postmortem.report.privacy import MASK
+from postmortem.report.privacy.secrets import MASK
 from postmortem.report.render.plain import printable
 from postmortem.util import limits
 from postmortem.util.hostlists import short_host

@@ -52,7 +52,7 @@ class Knowledge:
 def load_knowledge(folders: Iterable[str | os.PathLike[str]] = ()) -> Knowledge:
     """A later folder overrides an earlier one's cause of the same name. Raises PostmortemError for a faulty cause."""
     from_environment = filter(None, os.environ.get(ENVIRONMENT_VARIABLE, "").split(os.pathsep))
-    causes = dict(_bundled())
+    causes = dict(bundled_causes())
     paths = [path for folder in [*from_environment, *folders] for path in _files_in(Path(folder))]
     own = {(cause := _read_cause(path)).id: (cause, path) for path in paths}
     causes |= {name: cause for name, (cause, _) in own.items()}
@@ -63,7 +63,7 @@ def load_knowledge(folders: Iterable[str | os.PathLike[str]] = ()) -> Knowledge:
 
 
 @cache
-def _bundled() -> dict[str, Cause]:
+def bundled_causes() -> dict[str, Cause]:
     paths = _files_in(BUNDLED)
 
     def build() -> bytes:

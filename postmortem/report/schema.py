@@ -362,6 +362,8 @@ class Report(Model):
     replay: Replay | None = None
     """What `--format script` writes out, where the logs give enough."""
     inputs: Inputs = Inputs.model_construct()
+    redacted: bool = False
+    """Whether stand-ins, such as `user-1` and `host-2`, have replaced the names."""
     candidates: list[Candidate] | None = None
     """The verdict's first. Only on request, and otherwise left out of the JSON."""
 

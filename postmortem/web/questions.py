@@ -29,7 +29,9 @@ def answer(question: Question, causes: list[str]) -> str:
     report = pipeline.report_on(loaded, job, _UPLOADS, options)
     if not question.as_html:
         return report.model_dump_json(indent=2)
-    return to_html(report, served=Served(list(loaded.attempts).index(job) + 1, question.is_sample))
+    return to_html(
+        report, loaded.redact(report), served=Served(list(loaded.attempts).index(job) + 1, question.is_sample)
+    )
 
 
 def _find(wanted: str | None, loaded: pipeline.Loaded, options: pipeline.Options) -> Job:

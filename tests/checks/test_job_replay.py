@@ -22,7 +22,7 @@ from postmortem.model.rank import Rank
 from postmortem.model.wait import Entry
 from postmortem.parse.functions import Function
 from postmortem.report.build.replay import replay_for
-from postmortem.report.privacy import redact
+from postmortem.report.privacy.redaction import redact
 from postmortem.report.render.formats import Format, write_report
 from postmortem.report.render.script import to_script
 from postmortem.report.schema import Check, Report

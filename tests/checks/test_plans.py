@@ -7,7 +7,7 @@ import pytest
 
 from postmortem import analyze
 from postmortem.checks.conclusions import with_outcomes
-from postmortem.report.privacy import redact
+from postmortem.report.privacy.redaction import redact
 from postmortem.report.schema import Check, CheckedGpu, CheckedHost, Culprit
 from tests.nccl_job import Job, write
 
@@ -93,4 +93,4 @@ def test_redaction_replaces_a_compact_list_of_hosts(hang):
     hang.verdict.checks = [
         Check(name="hosts", command="sbatch --nodelist=tux[07-09] x[0]", run_on=["tux07", "tux08", "tux09"])
     ]
-    assert redact(hang).verdict.checks[0].command == "sbatch --nodelist=host-3,host-4,host-5 x[0]"
+    assert redact(hang).verdict.checks[0].command == "sbatch --nodelist=host-[3-5] x[0]"

@@ -26,8 +26,8 @@ def require_content(report: Report, format_: Format) -> None:
         )
 
 
-def write_report(report: Report, format_: Format, file: IO[str]) -> None:
-    """Each format's libraries are imported only when it is asked for."""
+def write_report(report: Report, format_: Format, file: IO[str], redacted: Report | None = None) -> None:
+    """A page offers the `redacted` report too. Each format's libraries are imported only when it is asked for."""
     require_content(report, format_)
     if format_ is Format.json:
         print(report.model_dump_json(indent=2), file=file)
@@ -40,7 +40,7 @@ def write_report(report: Report, format_: Format, file: IO[str]) -> None:
     elif format_ is Format.html:
         from postmortem.report.render.html import to_html
 
-        file.write(to_html(report))
+        file.write(to_html(report, redacted))
     elif format_ is Format.script and report.replay:
         from postmortem.report.render.script import to_script
 

@@ -12,9 +12,9 @@ from markupsafe import Markup, escape
 
 from postmortem.read.files import NEVER_LOGS
 from postmortem.read.kinds import IMAGE, SKIPPED_SUFFIXES
-from postmortem.report import privacy
+from postmortem.report.privacy.redaction import redact
 from postmortem.report.render import charts, pictures, wording
-from postmortem.report.render.markdown import to_markdown
+from postmortem.report.render.exports import exports_of
 from postmortem.report.schema import ContextLine, Report
 from postmortem.util import ranges
 
@@ -44,21 +44,16 @@ class Served:
     is_sample: bool = False
 
 
-def to_html(report: Report, *, served: Served | None = None) -> str:
-    redacted = privacy.redact(report)
-    exports = [
-        ("Markdown", "report.md", to_markdown(report)),
-        ("Markdown, redacted", "report.md", to_markdown(redacted)),
-        ("JSON", "report.json", report.model_dump_json()),
-        ("JSON, redacted", "report.json", redacted.model_dump_json()),
-    ]
+def to_html(report: Report, redacted: Report | None = None, *, served: Served | None = None) -> str:
+    """Without `redacted`, the copy for the public lacks only the names that the report itself gives away."""
+    shared = {"exports": exports_of(report), "public_exports": exports_of(redacted or redact(report))}
     layout = {
         "map": pictures.rank_map(report),
         "plots": list(charts.plots(report.curve)) if report.curve else [],
         "chain": pictures.wait_chain(report),
         "columns": pictures.alignment_columns(report),
     }
-    return _render("report.html", report=report, verdict=report.verdict, exports=exports, served=served, **layout)
+    return _render("report.html", report=report, verdict=report.verdict, served=served, **shared, **layout)
 
 
 def form_page(text: str = "", error: str = "", *, redact: bool = False, megabytes: int, files: int) -> str:

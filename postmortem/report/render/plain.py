@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from postmortem.normalise.decode import decode
-from postmortem.report.privacy import without_secrets
+from postmortem.report.privacy.secrets import without_secrets
 
 
 def printable(text: str, longest: int) -> str:

@@ -150,6 +150,7 @@ def input_notes(report: Report) -> list[str]:
     inputs = report.inputs
     size = f"{inputs.bytes / 1e6:,.0f} MB" if inputs.bytes >= 1e6 else f"{max(1, round(inputs.bytes / 1e3))} kB"
     notes = [f"Read {inputs.files} file{'s' * (inputs.files != 1)}, {size}."]
+    notes += ["Names such as user-1, host-2 and dir-3 are stand-ins."] * report.redacted
     counts = Counter(unread.reason for unread in inputs.skipped)
     for reason, count in counts.most_common(5):
         first = next(unread.file for unread in inputs.skipped if unread.reason == reason)

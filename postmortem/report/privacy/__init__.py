@@ -1,0 +1,1 @@
+"""Keep secrets out of every report, and on request the names of people and machines."""
