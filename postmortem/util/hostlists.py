@@ -12,22 +12,23 @@ from postmortem.util.ranges import fold
 _MOST_HOSTS = 100_000
 
 
-def expand(hostlist: str) -> list[str]:
-    """
+def expand(hostlist: str, most: int = _MOST_HOSTS) -> list[str]:
+    """The hosts of a list, but of each name in it only the first `most`.
+
     >>> expand("gpu[08-10,12],login1")
     ['gpu08', 'gpu09', 'gpu10', 'gpu12', 'login1']
     """
     hosts: list[str] = []
     for name in re.findall(r"(?:[\w.-]|\[[\d,-]+\])+", hostlist):
         parts = re.split(r"\[(.*?)\]", name)
-        choices = [_numbers(part) if n % 2 else [part] for n, part in enumerate(parts)]
-        hosts += map("".join, islice(product(*choices), _MOST_HOSTS))
+        choices = [_numbers(part, most) if n % 2 else [part] for n, part in enumerate(parts)]
+        hosts += map("".join, islice(product(*choices), most))
     return hosts
 
 
-def _numbers(ranges: str) -> list[str]:
+def _numbers(ranges: str, most: int) -> list[str]:
     spans = re.findall(r"(\d{1,9})(?:-(\d{1,9}))?", ranges)
-    return [str(n).zfill(len(low)) for low, high in spans for n in range(int(low), int(high or low) + 1)[:_MOST_HOSTS]]
+    return [str(n).zfill(len(low)) for low, high in spans for n in range(int(low), int(high or low) + 1)[:most]]
 
 
 def compress(hosts: Iterable[str]) -> str:

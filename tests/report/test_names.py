@@ -34,6 +34,7 @@ def test_name_is_learnt_in_one_line_and_replaced_in_all(name, line):
         ("/home/jdoe/x and /scratch/jdoe/y", "/home/user-1/x and /scratch/user-1/y"),
         ("/home/jdoe/thesis/src/train.py of JDoe", "/home/user-1/dir-1/src/train.py of user-1"),
         ("/mnt/tank/jdoe/thesis/train.py", "/mnt/dir-1/train.py"),
+        ("/mnt/u20417/checkpoint-500/a.pt", "/mnt/dir-1/checkpoint-500/a.pt"),
         ("/mnt/jane.doe and /data/adam", "/mnt/dir-1 and /data/dir-2"),
         ("/home/ubuntu/jdoe/checkpoint-500/model.pt", "/home/dir-1/checkpoint-500/model.pt"),
         (

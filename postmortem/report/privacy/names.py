@@ -16,6 +16,8 @@ from postmortem.util.hostlists import expand
 
 _NO_HOST = re.compile(r"\.(?:py|cc|cpp|cu|h|hpp)$|^\d+\.\d|^\d{4}-\d\d-\d\d|^(?:local)?host\b|^[\d.]+[a-zA-Z]{1,3}$")
 _MOST_REMEMBERED = 100_000
+_ENOUGH_OF_A_LIST = 101
+"""The first hosts of a list give away the others."""
 
 
 @dataclass
@@ -54,7 +56,7 @@ class Names:
 
     def _add(self, name: str, kind: Kind, place: Place) -> None:
         if kind == "host":
-            self.add_hosts(expand(name))
+            self.add_hosts(expand(name, _ENOUGH_OF_A_LIST))
         elif not names_nobody(name) and (place.is_sure or _stands_out(name)):
             (self.users if kind == "user" else self.others).add(name)
 

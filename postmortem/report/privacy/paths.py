@@ -13,7 +13,7 @@ Role = Literal["user", "dir", "library"]
 """`dir` is any number of folders that may be anybody's. In a `library` part nothing is a name."""
 
 _START = r"://(?P<site>[^\s/]*)|(?<![\w.)\]}>*/%-])(?!//)|(?<=\\[nt])|(?<=\s-[IL])"
-_PATH = re.compile(rf"(?:{_START})(?P<path>(?:/+(?:[\w.+=@%~-]*[\w+=%~]|\.\.?(?=/)))+)")
+_PATH = re.compile(rf"(?:{_START})(?P<path>(?:/+(?:[\w.+=@%~\xa1-\xff-]*[\w+=%~]|\.\.?(?=/)))+)")
 _PART = re.compile("[^/]+")
 _LIBRARY = re.compile(r"(?:site|dist)-packages|python\d\.\d+|csrc|aten|c10|third_party")
 _SYSTEM = re.compile(r"/(?:lib\d*|s?bin|sys|proc|usr/(?:lib\w*|s?bin|include|share|local/(?:cuda|lib|bin)[\w.-]*))/")

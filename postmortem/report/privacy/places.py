@@ -49,7 +49,7 @@ _HOMES = r"(?i:homes?\d*|users|userhome|u)"
 _USERS = [
     # Large sites sort their homes by a letter or a number.
     _at("home|users|/u/", rf"(?:/|%2F){_HOMES}(?:/|%2F)(?:(?:[a-z]|\d{{1,5}})/)?(?!{_HOMES}/)<USER>", sure=True),
-    _at("/user/", r"(?<!home)(?<!users)/user/<USER>/"),
+    _at("/user/", r"<START>(?:/(?!home/)[\w.-]+){0,2}/user/<USER>/"),
     _at("/.", r"/<USER>/\.(?:bashrc|cache|conda|config|local|netrc|ssh|triton)\b"),
     _at("HOME=", r"\bHOME=(?:/[\w.-]+)*/<USER>"),
     _at("\\users\\", r"\\Users\\+(?P<user>\w[\w.-]*(?: \w+(?=\\))?)", sure=True),
@@ -60,6 +60,8 @@ _USERS = [
     _at("user", r"(?:--user[ =]|\b(?:by|for|as) user (?=[<'\"])|\bUser (?=<))[<'\"]?<USER>"),
     _at("uid=", r"\buid=\d+\(<USER>\)", sure=True),
     _at("logged in as", r"[Ll]ogged in as:? (?:user )?'?<USER>'?(?: \(<NAME>\))?", sure=True),
+    _at("M)", r"(?:MB \||M\)) (?=[a-z])<USER>(?::\S+)?\(\d+(?=M\))"),  # gpustat
+    _at("rw", r"[d-]r[w-][xs-][rwxst-]{6}[.+]? +\d+ <USER> +<NAME> "),  # ls -l
     # A shell's prompt, ssh and scp
     _at("@", r"<START>(?=[a-z_])<USER>@<HOST>(?::[~/]|:\S*[$#]|: [A-Z~/]| [\w~/.-]+ ?[\]%$])"),
     _at("ssh", r"\bssh [^\n]{0,80}?<START><USER>@<HOST>"),
@@ -80,6 +82,10 @@ _HOSTS = [
     _at("slurmstepd-", r"slurmstepd-<HOST>"),
     _at(" ON ", r"\d ON <HOST> [A-Z]"),
     _at("srun: ", r"srun: error: <HOSTS>: task"),
+    _at("Linux ", r"\bLinux <HOST> \d+\.\d+\.\d+"),  # uname
+    _at(
+        "  Mon |  Tue |  Wed |  Thu |  Fri |  Sat |  Sun ", r"<START><HOST>  +\w{3} \w{3} [\d :]{16}  \d+\."
+    ),  # gpustat
     _at(" kernel: ", r"<START><HOST> kernel: "),
     _at(">", r"<START><HOST><\d{2,5}>"),  # NCCL's sockets
     _at("addr=[|socket|connect", r"(?:=| to | on )\[(?![\d:])<HOST>\]:\d+"),  # c10d's

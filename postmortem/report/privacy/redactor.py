@@ -18,6 +18,7 @@ Found = Iterator[tuple[Span, Name]]
 
 _START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nt])|(?<=%[23][0-9A-F]))"
 _DOMAIN = rf"(?:\.(?!(?:{FILE_ENDINGS}|rank\d*)\b)[a-z][a-z0-9-]*)*"
+_LONGEST_LIST = 4096
 _HOST_LIST = re.compile(r"(?<![\w.-])[\w.-]+(?:\[[\d,-]+\][\w-]*)+")
 
 
@@ -49,15 +50,20 @@ class Redactor:
         if kind == "mail":
             return "[e-mail]"
         if kind == "hosts":
-            return f"host-[{fold(self._number('host', host) for host in expand(text))}]"
+            return self._stand_in_for_list(text)
         return f"{kind}-{self._number(kind, text.lower() if kind in ('user', 'name') else text)}"
+
+    def _stand_in_for_list(self, hostlist: str) -> str:
+        if len(hosts := expand(hostlist, _LONGEST_LIST + 1)) > _LONGEST_LIST:
+            return f"hosts-{self._number('hosts', hostlist)}"
+        return f"host-[{fold(self._number('host', host) for host in hosts)}]"
 
     def _number(self, kind: str, name: str) -> int:
         return self._numbers[kind].setdefault(name, len(self._numbers[kind]) + 1)
 
     def _host_lists(self, text: str) -> Found:
         for found in _HOST_LIST.finditer(text):
-            if any(map(self._host.fullmatch, expand(found[0]))):
+            if any(map(self._host.fullmatch, expand(found[0], _LONGEST_LIST))):
                 yield found.span(), ("hosts", found[0])
 
     def _in_paths(self, text: str) -> Found:

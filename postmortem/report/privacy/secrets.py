@@ -39,7 +39,7 @@ _PLACED = [
     # A key in PEM, on one line. The lines of any other are told by their length, or by the line below them.
     r"BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[nr])*"
     r"((?:[A-Za-z0-9+/=]{16,}(?: |\\+[nr])*)+[A-Za-z0-9+/=]*)",
-    r"([A-Za-z0-9+/]{4,}={0,2})\s*\n[^\n]{0,100}-----END [A-Z0-9 ]*PRIVATE KEY",
+    r"(?<![\w+/])([A-Za-z0-9+/]{2,76}={0,2}) *\n[^\n]{0,100}-----END [A-Z0-9 ]*PRIVATE KEY",
 ]
 _BY_FORM = re.compile(rf"(?:(?<![A-Za-z0-9_])|(?<=\\n)|(?<=%3D))({'|'.join(_ISSUED)})|{'|'.join(_PLACED)}")
 _LINE_OF_BASE64 = re.compile(r"(?<![\w+/.-])(?:[A-Za-z0-9+/]{60,}={0,2}|[A-Za-z0-9+/]{18,}={1,2})(?![\w.=-])")

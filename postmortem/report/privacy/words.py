@@ -23,6 +23,7 @@ _OTHERS = """
 """
 _SHARED_ACCOUNTS = "admin azureuser ec2-user git jenkins jovyan nobody none null runner ubuntu unknown"
 _FOLDER_WORDS = frozenset(_FOLDERS.split())
+_NUMBERED_ACCOUNT = re.compile(r"(?:u|user|group|proj|project|hpc|ml)[_-]?\d+", re.IGNORECASE)
 FILE_ENDINGS = (
     r"log|txt|out|err|stdout|stderr|[eo]\d+|jsonl?|ya?ml|toml|csv|gz|zst|xz|bz2|tar|zip|py[cx]?|ipynb|sh|c|cc|cpp|cuh?|h"
     r"|hpp|so[.\d]*|pth?|pkl|bin|idx|ckpt|distcp|safetensors|np[yz]|h5|arrow|parquet|lock|tmp|png|jpe?g|wav|mp4|conf|md"
@@ -42,14 +43,15 @@ def is_a_file_name(name: str) -> bool:
 def is_of_folder_words(name: str) -> bool:
     """Whether it is made of numbers and of what anyone would call a folder.
 
-    >>> [is_of_folder_words(name) for name in ("checkpoint-500", ".cache", "miniconda3", "jdoe", "jdoe_runs")]
+    >>> [is_of_folder_words(name) for name in ("checkpoint-500", ".cache", "miniconda3", "user7", "jdoe_runs")]
     [True, True, True, False, False]
     """
-    return _FOLDER_WORDS.issuperset(_words_in(name))
+    return _FOLDER_WORDS.issuperset(_words_in(name)) and not _NUMBERED_ACCOUNT.fullmatch(name)
 
 
 def is_of_common_words(name: str) -> bool:
-    return all(len(word) > 2 and is_common(word) for word in _words_in(name))
+    is_common_throughout = all(len(word) > 2 and is_common(word) for word in _words_in(name))
+    return is_common_throughout and not _NUMBERED_ACCOUNT.fullmatch(name)
 
 
 def _words_in(name: str) -> list[str]:
