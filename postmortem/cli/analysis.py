@@ -40,7 +40,7 @@ def analyze(
         Path | None, typer.Option(metavar="DIR", help="Keep what --kube collects here, and not in a temporary folder.")
     ] = None,
     causes: Causes = None,
-    redact: Annotated[bool, typer.Option("--redact", help="Replace user names, hosts and addresses.")] = False,
+    redact: Annotated[bool, typer.Option("--redact", help="Replace users, hosts and private paths.")] = False,
     confirm: Annotated[bool, typer.Option("--confirm", help="Run the verdict's checks on this machine.")] = False,
     why: Annotated[bool, typer.Option("--why", help="Show each candidate, its doubts, and why it lost.")] = False,
     exit_code: Annotated[

@@ -33,7 +33,7 @@ SHOW_A_USER = [
 SHOW_A_HOST = [
     f"{HOST}:4120:4188 [3] NCCL INFO Bootstrap",
     f"[{HOST}:4120 :0:4188] Caught",
-    f"[{HOST}:04120] *** Process",
+    f"[1,1]<stderr>:[{HOST}:04120] *** Process",
     f"[mpiexec@{HOST}] control_cb",
     f"SocketImpl(fd=9, addr=[{HOST}]:41822)",
     f"trying to connect to ({HOST}, 29500)",

@@ -53,6 +53,8 @@ def test_name_is_learnt_in_one_line_and_replaced_in_all(name, line):
         ("cannot reach login4.hpc.example.ac.uk", "cannot reach host-1"),
         ("ask jane.doe@example.org", "ask [e-mail]"),
         ("host=tux07: tux[07-09] and tux08-ib, x[0]", "host=host-1: host-[1-3] and host-2-ib, x[0]"),
+        ("peer fe80::966d:ae03:a2:8cf0%ib1<4120> on ib1", "peer address-1%ib1<4120> on ib1"),
+        ("root@192-0-2-165:~# ls", "root@host-1:~# ls"),
         ("host=c07 in c10::Error", "host=host-1 in c10::Error"),
     ],
 )
@@ -76,6 +78,7 @@ def test_stand_ins(plain, expected):
         "/pytorch/aten/src/ATen/native/cuda/Loss.cu:250: 48.2 it/s, 3/4 and/or outputs/exp3/last.ckpt",
         "see https://pytorch.org/docs/stable/elastic/errors.html and https://github.com/NVIDIA/nccl/issues",
         "git@github.com:pytorch/pytorch.git",
+        "[--master-addr MASTER_ADDR] [--init-method file://PATH] [launch.py:335] [INFO] in /home/miniforge3/bin",
         "std::array<16> and Tensor<128>",
     ],
 )

@@ -10,7 +10,8 @@ _PUBLIC = re.compile(
     r"(?:^|\.)(?:pytorch\.org|python\.org|pypi\.org|pythonhosted\.org|kernel\.org|arxiv\.org|open-mpi\.org|anaconda\.org"
     r"|github\.com|githubusercontent\.com|stackoverflow\.com|nvidia\.com|amd\.com|intel\.com|schedmd\.com|openai\.com"
     r"|huggingface\.co|hf\.co|wandb\.ai|wandb\.me|lightning\.ai|deepspeed\.ai|vllm\.ai|tensorflow\.org|numpy\.org"
-    r"|ray\.io|kubernetes\.io|k8s\.io|kubeflow\.org|readthedocs\.io|nvcr\.io|docker\.io|ghcr\.io|pypa\.io|slack\.com)$"
+    r"|ray\.io|kubernetes\.io|k8s\.io|kubeflow\.org|readthedocs\.io|nvcr\.io|docker\.io|ghcr\.io|pypa\.io|slack\.com"
+    r"|comet\.com|comet\.ml|neptune\.ai|swanlab\.cn|modelscope\.cn|hf-mirror\.com)$"
     r"|^(?:s3\.amazonaws\.com|storage\.googleapis\.com)$"
 )
 _LABEL = r"[A-Za-z0-9][A-Za-z0-9_-]{0,62}"
@@ -44,7 +45,7 @@ def full_names_in(text: str) -> Iterator[Span]:
     """The hosts of URLs, buckets too, and whatever ends in a top-level domain."""
     for found in _FULL_NAME.finditer(text):
         name = found[part := found.lastindex or 0]
-        if name != "localhost" and re.search("[A-Za-z]", name) and not is_public(name):
+        if name != "localhost" and re.search("[a-z]", name) and not is_public(name):
             yield found.span(part)
 
 

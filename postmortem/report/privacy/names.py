@@ -14,7 +14,8 @@ from postmortem.scan.literals import Literal, Searcher
 from postmortem.scan.spans import line_end, line_start
 from postmortem.util.hostlists import expand
 
-_NO_HOST = re.compile(r"\.(?:py|cc|cpp|cu|h|hpp)$|^\d+\.\d|^\d{4}-\d\d-\d\d|^(?:local)?host\b|^[\d.]+[a-zA-Z]{1,3}$")
+_NO_HOST = re.compile(r"^\d+\.\d|^\d{4}-\d\d-\d\d|^(?:local)?host\b|^[\d.]+[a-zA-Z]{1,3}$|^[A-Z]+(?:_[A-Z]+)+$|:")
+"""An address, a date, a quantity, or a variable's name."""
 _MOST_REMEMBERED = 100_000
 _ENOUGH_OF_A_LIST = 101
 """The first hosts of a list give away the others."""
@@ -35,9 +36,11 @@ class Names:
     def add_hosts(self, hosts: Iterable[str]) -> None:
         for host in hosts:
             short, _, domain = host.partition(".")
-            if not (is_common(short) or ":" in host or _NO_HOST.search(host) or is_public(host)):
+            if _NO_HOST.search(host) or is_a_file_name(host) or is_public(host):
+                continue
+            if not is_common(short):
                 self.hosts.add(short)
-            if "." in domain and domain[-1].isalpha() and not is_public(host):
+            if "." in domain and domain[-1].isalpha():
                 self.domains.add(domain)
 
     def learn(self, text: str) -> None:

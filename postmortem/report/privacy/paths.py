@@ -19,7 +19,9 @@ _LIBRARY = re.compile(r"(?:site|dist)-packages|python\d\.\d+|csrc|aten|c10|third
 _SYSTEM = re.compile(r"/(?:lib\d*|s?bin|sys|proc|usr/(?:lib\w*|s?bin|include|share|local/(?:cuda|lib|bin)[\w.-]*))/")
 _NOBODYS = re.compile(r"/dev/(?:shm/(?:nccl|torch|cuda|psm)[^/]*|(?!shm/).*)|/[^/]*")
 """A device, a library's shared memory, or a single word."""
-_SITES_WITH_OWNERS = re.compile(r"github|huggingface|hf\.co|wandb\.ai|amazonaws|googleapis")
+_SITES_WITH_OWNERS = re.compile(
+    r"github|huggingface|hf[.-]|wandb\.ai|comet|neptune|swanlab|modelscope|amazonaws|googleapis"
+)
 _DEPTH_OF_HOMES = 3
 """Down to here, even `adam` or `mark` may be a user."""
 

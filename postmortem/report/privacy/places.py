@@ -18,7 +18,7 @@ _FIELDS = {
     "HOSTS": r"(?P<host>(?:[\w.,-]|\[[\d,-]+\])+(?<![.,-]))",
     "HOST": r"(?P<host>[A-Za-z0-9](?:[\w.-]{0,250}[A-Za-z0-9])?)",
     "IS": r"""\\*["']?(?: ?[=:] ?| +: | \.{3,} |, (?=\\*["']))\\*["']?""",
-    "START": r"(?<![\w.-])",
+    "START": r"(?<![\w.%-])",
 }
 
 
@@ -70,14 +70,17 @@ _OWNERS = [
     _at("scratch", r"/p?scratch\d*/(?:sd/)?(?:[a-z]/)?<NAME>(?![\w.-])"),
     _at("/work|/proj|/group", r"/(?:work\d*|proj(?:ects?)?|groups?)/<NAME>/"),
     _at("/work|/proj|/group|scratch", r"/(?:work\d*|proj(?:ects?)?|groups?|scratch)/[\w.-]+/<NAME>/"),
-    _at("wandb.ai/", r"wandb\.ai/(?:files/)?<NAME>/"),
+    _at(
+        "wandb.ai/|comet.|swanlab.",
+        r"(?:wandb\.ai/(?:files/)?|comet\.(?:com|ml)/(?!docs)|swanlab\.cn/@)<NAME>(?![\w.-])",
+    ),
     _at("entity|account", r"(?i:(?<![a-z])(?:entity|account))<IS><NAME>(?![\w(\[])"),
     _at("entity|account", r"--[\w-]*(?:entity|account) <NAME>"),
 ]
 _HOSTS = [
     _at(" NCCL | RCCL ", r"<START><HOST>:\d+:\d+ \[-?\d+\] "),
     _at(":0] |:0:", r"\[<HOST>:\d+ *:\d+(?::\d+)?\]"),  # UCX
-    _at("] ***|] [|] PMIX|] OPAL", r"(?:^|(?<=\s))\[<HOST>:\d{3,}\] "),  # Open MPI
+    _at("] ***|] [|] PMIX|] OPAL", r"(?<!\w)\[<HOST>:\d{3,}\] "),  # Open MPI
     _at("mpiexec@|proxy:", r"\[(?:mpiexec|proxy:[\d:]+)@<HOST>\]"),
     _at("slurmstepd-", r"slurmstepd-<HOST>"),
     _at(" ON ", r"\d ON <HOST> [A-Z]"),

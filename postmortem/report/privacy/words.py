@@ -21,7 +21,7 @@ _OTHERS = """
     bf16 c10 c10d cu11 cu12 cu13 fp16 fp32 fp64 int32 int64 sm70 sm75 sm80 sm86 sm89 sm90 x86
     address admin assistant compute controller dir head host launcher login master name node server worker
 """
-_SHARED_ACCOUNTS = "admin azureuser ec2-user git jenkins jovyan nobody none null runner ubuntu unknown"
+_SHARED_ACCOUNTS = "admin azureuser ec2-user git guest jenkins jovyan nobody none null runner ubuntu unknown"
 _FOLDER_WORDS = frozenset(_FOLDERS.split())
 _NUMBERED_ACCOUNT = re.compile(r"(?:u|user|group|proj|project|hpc|ml)[_-]?\d+", re.IGNORECASE)
 FILE_ENDINGS = (
@@ -32,7 +32,7 @@ FILE_ENDINGS = (
 
 def names_nobody(user: str) -> bool:
     """Whether it is an account that many share, or a folder that only stands beside the homes."""
-    return user.lower() in _FOLDER_WORDS or user.lower() in _SHARED_ACCOUNTS.split()
+    return user.lower() in _SHARED_ACCOUNTS.split() or (is_of_folder_words(user) and not user.isdigit())
 
 
 def is_a_file_name(name: str) -> bool:
@@ -60,13 +60,13 @@ def _words_in(name: str) -> list[str]:
 
 def is_common(word: str) -> bool:
     """Whether logs or reports use it in a sense of its own, as they do `max`, `adam` and `master`."""
-    return len(word) < 3 or word.lower() in _vocabulary() or not any(map(str.isalpha, word))
+    return len(word) < 3 or word.lower() in _vocabulary() or re.fullmatch(r"[\d.]+(?:-[\d.]+){0,2}", word) is not None
 
 
 @cache
 def _vocabulary() -> frozenset[str]:
     """A site's own causes are left out, since they may well name its people and hosts."""
-    texts = [_FOLDERS, _OTHERS, *(step.do for steps in shared_steps().values() for step in steps)]
+    texts = [_FOLDERS, _OTHERS, _SHARED_ACCOUNTS, *(step.do for steps in shared_steps().values() for step in steps)]
     for cause in bundled_causes().values():
         texts += cause.title, cause.summary, cause.why, *cause.own_steps, *cause.phrases
     return frozenset(re.findall(r"[a-z]+", " ".join(texts).lower())) | frozenset(_OTHERS.split())
