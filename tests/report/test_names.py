@@ -55,6 +55,13 @@ def test_name_is_learnt_in_one_line_and_replaced_in_all(name, line):
         ("host=tux07: tux[07-09] and tux08-ib, x[0]", "host=host-1: host-[1-3] and host-2-ib, x[0]"),
         ("peer fe80::966d:ae03:a2:8cf0%ib1<4120> on ib1", "peer address-1%ib1<4120> on ib1"),
         ("root@192-0-2-165:~# ls", "root@host-1:~# ls"),
+        ("D:\\Doe\\my thesis\\src\\a.py", "D:\\dir-1\\src\\a.py"),
+        ("'\\\\\\\\filer\\\\jdoe\\\\a.png'", "'\\\\\\\\dir-1\\\\a.png'"),
+        ("host=kedro.corp.example.de in kedro.run(x)", "host=host-1 in kedro.run(x)"),
+        ("host=tux07 lost tux07-ib.hall3.example.no", "host=host-1 lost host-1"),
+        ("User: arn:aws:iam::111122223333:user/jane.doe", "User: arn:aws:iam::name-1:user/user-1"),
+        ("Using [0]eth0:fe80::a288:c2ff:fe3b:91d4%eth0<0>", "Using [0]eth0:address-1%eth0<0>"),
+        ("host=juniper.local, which is juniper", "host=host-1, which is host-1"),
         ("host=c07 in c10::Error", "host=host-1 in c10::Error"),
     ],
 )
@@ -79,6 +86,8 @@ def test_stand_ins(plain, expected):
         "see https://pytorch.org/docs/stable/elastic/errors.html and https://github.com/NVIDIA/nccl/issues",
         "git@github.com:pytorch/pytorch.git",
         "[--master-addr MASTER_ADDR] [--init-method file://PATH] [launch.py:335] [INFO] in /home/miniforge3/bin",
+        "wait timeout after 600000ms, keys: /default_pg/0//cuda//0",
+        "gated repo for url https://huggingface.co/meta-llama/Llama-3.1-8B",
         "std::array<16> and Tensor<128>",
     ],
 )

@@ -10,11 +10,12 @@ _QUOTE = r"""\\*["']"""
 """JSON within JSON escapes it, once or more."""
 _ASSIGNMENT = re.compile(
     rf"""
-    (?P<word>key(?:[_-]?id)?|token|secret|pass(?:word|wd|phrase)?|pwd?|credentials?|auth(?:orization)?|cookie
+    (?P<word>key(?:[_-]?id)?|token|secret|pass(?:word|wd|phrase)?|pwd?|credentials?|auth(?:orization)?|cookie|session(?:_?id)?
         |sig(?:nature)?|login)
     (?=                                                 # the value may hold the next name
         (?:{_QUOTE})?\]?
         (?: (?P<given>\ *(?:=>|:=|=|%3D)\ *|:\ *(?:str\ =\ )?|\ \.{{3,}}\ )
+          | (?P<paired>,\ {_QUOTE}value{_QUOTE}:\ )       # as Kubernetes lists variables
           | (?P<listed>,\ *|\()
           | (?:\ is|\ provided:)?\ + )
         (?:SecretStr\(|(?:bearer|basic|token)\ )?
@@ -54,7 +55,8 @@ def assigned_secrets(text: str) -> Iterator[Span]:
 
 def _is_called_a_secret(name: str, found: re.Match[str]) -> bool:
     is_flag = name.startswith("--")
-    if not (_SECRET_NAME.search(name) and (found["given"] or is_flag or (found["listed"] and name.isupper()))):
+    is_assigned = found["given"] or found["paired"] or is_flag or (found["listed"] and name.isupper())
+    if not (is_assigned and _SECRET_NAME.search(name)):
         return False
     if not (value := found["bare"]):
         return not _CODE.fullmatch(found["quoted"]) or not found["listed"]

@@ -16,6 +16,7 @@ from postmortem.util.hostlists import expand
 
 _NO_HOST = re.compile(r"^\d+\.\d|^\d{4}-\d\d-\d\d|^(?:local)?host\b|^[\d.]+[a-zA-Z]{1,3}$|^[A-Z]+(?:_[A-Z]+)+$|:")
 """An address, a date, a quantity, or a variable's name."""
+_PRIVATE_DOMAINS = ("cluster", "internal", "lan", "local", "localdomain")
 _MOST_REMEMBERED = 100_000
 _ENOUGH_OF_A_LIST = 101
 """The first hosts of a list give away the others."""
@@ -38,7 +39,8 @@ class Names:
             short, _, domain = host.partition(".")
             if _NO_HOST.search(host) or is_a_file_name(host) or is_public(host):
                 continue
-            if not is_common(short):
+            is_a_service = short.isalpha() and domain and domain not in _PRIVATE_DOMAINS  # maybe a library's namesake
+            if not (is_common(short) or is_a_service):
                 self.hosts.add(short)
             if "." in domain and domain[-1].isalpha():
                 self.domains.add(domain)

@@ -14,11 +14,12 @@ Role = Literal["user", "dir", "library"]
 
 _START = r"://(?P<site>[^\s/]*)|(?<![\w.)\]}>*/%-])(?!//)|(?<=\\[nt])|(?<=\s-[IL])"
 _PATH = re.compile(rf"(?:{_START})(?P<path>(?:/+(?:[\w.+=@%~\xa1-\xff-]*[\w+=%~]|\.\.?(?=/)))+)")
-_PART = re.compile("[^/]+")
+_ON_WINDOWS = re.compile(r"(?<![\w\\])(?:[A-Z]:|\\(?=\\+\w[\w.-]+\\))((?:\\+\w[\w .$-]{0,60}(?=\\))+\\+[\w.-]*\w)")
+_PART = re.compile(r"[^/\\]+")
 _LIBRARY = re.compile(r"(?:site|dist)-packages|python\d\.\d+|csrc|aten|c10|third_party")
 _SYSTEM = re.compile(r"/(?:lib\d*|s?bin|sys|proc|usr/(?:lib\w*|s?bin|include|share|local/(?:cuda|lib|bin)[\w.-]*))/")
-_NOBODYS = re.compile(r"/dev/(?:shm/(?:nccl|torch|cuda|psm)[^/]*|(?!shm/).*)|/[^/]*")
-"""A device, a library's shared memory, or a single word."""
+_NOBODYS = re.compile(r"/dev/(?:shm/(?:nccl|torch|cuda|psm)[^/]*|(?!shm/).*)|/(?:default_pg|\d{1,4}|none)/.*|/[^/]*")
+"""A device, a library's shared memory, a key of the store, or a single word."""
 _SITES_WITH_OWNERS = re.compile(
     r"github|huggingface|hf[.-]|wandb\.ai|comet|neptune|swanlab|modelscope|amazonaws|googleapis"
 )
@@ -36,6 +37,8 @@ def parts_of_paths(text: str, users: Collection[str]) -> Iterator[tuple[Span, Ro
             yield found.span("path"), "library"
         elif found["site"] or not _NOBODYS.fullmatch(found["path"]):
             yield from _parts_of_path(parts, users)
+    for found in _ON_WINDOWS.finditer(text):
+        yield from _parts_of_path(list(_PART.finditer(text, *found.span(1))), users)
 
 
 def _owner_on_site(site: str, parts: list[re.Match[str]]) -> Iterator[tuple[Span, Role]]:

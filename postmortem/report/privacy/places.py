@@ -46,6 +46,7 @@ def _at(cues: str, template: str, *, sure: bool = False) -> Place:
 
 
 _HOMES = r"(?i:homes?\d*|users|userhome|u)"
+_CALLED_A_USER = r"(?i:(?<![a-z])(?:user(?:_?name|id)?|owner|logname))"
 _USERS = [
     # Large sites sort their homes by a letter or a number.
     _at("home|users|/u/", rf"(?:/|%2F){_HOMES}(?:/|%2F)(?:(?:[a-z]|\d{{1,5}})/)?(?!{_HOMES}/)<USER>", sure=True),
@@ -56,15 +57,18 @@ _USERS = [
     _at("torchinductor_|pytest-of-", r"(?:torchinductor_|pytest-of-)<USER>", sure=True),
     _at("~", r"(?<![\w~])~(?=[a-z])<USER>/"),
     _at("user|logname", r"\b(?:[A-Z_]*_)?(?:USER|USERNAME|LOGNAME)=['\"]?<USER>", sure=True),
-    _at("user|owner", r"(?i:(?<![a-z])(?:user(?:_?name|id)?|owner))<IS>(?=[a-z])<USER>(?![\w\[]|\((?!\d)| [a-z]+ )"),
-    _at("user", r"(?:--user[ =]|\b(?:by|for|as) user (?=[<'\"])|\bUser (?=<))[<'\"]?<USER>"),
+    _at("user|owner|logname", rf"{_CALLED_A_USER}<IS>(?=[a-z])<USER>(?![\w\[:]|\((?!\d)| [a-z]+ )"),
+    _at("user", r"(?:--user[ =]|\b(?:by|for|as) user |\bUser (?=[<'\"]))[<'\"]?<USER>"),
+    _at("arn:aws", r"arn:aws[\w-]*:\w+:[\w-]*:(?P<name>\d{12})(?::(?:user|assumed-role/[^/]+)/<USER>)?", sure=True),
+    _at("Author: ", r"Author: (?P<user>[A-Z]\w+(?: [A-Z][\w.-]+){1,3})"),
+    _at(" R ", r" <USER> +R +[\d:-]+:\d\d +\d+ <HOSTS>"),  # squeue
     _at("uid=", r"\buid=\d+\(<USER>\)", sure=True),
     _at("logged in as", r"[Ll]ogged in as:? (?:user )?'?<USER>'?(?: \(<NAME>\))?", sure=True),
     _at("M)", r"(?:MB \||M\)) (?=[a-z])<USER>(?::\S+)?\(\d+(?=M\))"),  # gpustat
     _at("rw", r"[d-]r[w-][xs-][rwxst-]{6}[.+]? +\d+ <USER> +<NAME> "),  # ls -l
     # A shell's prompt, ssh and scp
     _at("@", r"<START>(?=[a-z_])<USER>@<HOST>(?::[~/]|:\S*[$#]|: [A-Z~/]| [\w~/.-]+ ?[\]%$])"),
-    _at("ssh", r"\bssh [^\n]{0,80}?<START><USER>@<HOST>"),
+    _at("ssh |scp |rsync ", r"\b(?:ssh|scp|rsync) [^\n]{0,80}?<START><USER>@<HOST>"),
 ]
 _OWNERS = [
     _at("scratch", r"/p?scratch\d*/(?:sd/)?(?:[a-z]/)?<NAME>(?![\w.-])"),
@@ -82,6 +86,13 @@ _HOSTS = [
     _at(":0] |:0:", r"\[<HOST>:\d+ *:\d+(?::\d+)?\]"),  # UCX
     _at("] ***|] [|] PMIX|] OPAL", r"(?<!\w)\[<HOST>:\d{3,}\] "),  # Open MPI
     _at("mpiexec@|proxy:", r"\[(?:mpiexec|proxy:[\d:]+)@<HOST>\]"),
+    _at("pdsh@", r"pdsh@<HOST>: "),
+    _at("pdsh@", r"pdsh@[\w.-]+: <HOST>: "),
+    _at(": [", r"(?<![\w.:-])(?=[a-z][\w.-]*\d)(?!rank|default)<HOST>: \[(?:rank\d|20\d\d-)"),  # its prefix
+    _at("WORLD INFO DICT", r"WORLD INFO DICT: \{'<HOST>'"),  # DeepSpeed
+    _at("host(s) <", r"host\(s\) <(?:\d+\*)?<HOST>"),  # LSF
+    _at("Successfully assigned", r"Successfully assigned \S+ to <HOST>"),  # Kubernetes
+    _at("mounting ", r"mounting <HOST>:/"),
     _at("slurmstepd-", r"slurmstepd-<HOST>"),
     _at(" ON ", r"\d ON <HOST> [A-Z]"),
     _at("srun: ", r"srun: error: <HOSTS>: task"),
@@ -97,22 +108,23 @@ _HOSTS = [
     _at("added '", r"Permanently added '\[?<HOST>"),
     _at("resolve host", r"resolve host(?:name|:) <HOST>"),
     _at(
-        "host|node|addr|endpoint|master",
+        "host|node|addr|endpoint|master|main_process|computername",
         r"(?i:(?<![a-z])(?:host(?:_?name)?|node(?:[_ ]?name)?|master(?:[_ ]?(?:addr(?:ess)?|ip|node))?|head[_ ]?node"
-        r"|(?:local|rdzv)[_-](?:addr|endpoint)|main_process_ip))<IS><HOST>(?![\w(\[/]|://)",
+        r"|(?:local|rdzv)[_-](?:addr|endpoint)|main_process_ip|computername))<IS><HOST>(?![\w(\[]|://|/\D)",
     ),
     _at("--master|--rdzv|--main", r"--(?:master[_-]addr|rdzv[_-]endpoint|main_process_ip)[ =]<HOST>"),
     _at(
         "nodelist|node list|node_list|nodes|hosts|--exclude",
         r"(?i:node[_ ]?list|\bnodes|\bhosts|--exclude)(?:<IS>|(?<=-nodelist) )(?=[\w.-]*[\d\[])<HOSTS>",
     ),
-    _at("node|host|running on", r"(?i:\b(?:nodes?|host|failure on|running on)) ['<]?(?=[\w.-]*\d)<HOST>"),
+    _at("node|host| on |节点", r"(?i:\b(?:nodes?|host|(?:failure|running|rank \d+) on)|节点) ['<]?(?=[\w.-]*\d)<HOST>"),
     _at("node '|host <|host '", r"(?i:\b(?:node|host)) ['<]<HOST>['>]"),
     _at("pod", r"\b[Pp]ods?[ /]\"?(?=[a-z0-9.]+-)<HOST>"),
     # The names that operators give their pods, and AWS its machines
     _at("-master-|-worker-", r"<START>(?P<host>[a-z][a-z0-9-]*-(?:master|worker)-\d+)\b"),
     _at("-0-|-1-", r"<START>(?P<host>[a-z][a-z0-9-]*-\d+-[b-df-hj-np-tv-xz24-9]{5})\b"),
     _at("ip-|ec2-", r"(?<![A-Za-z0-9])(?P<host>(?:ip|ec2)(?:-\d{1,3}){4}(?:\.[a-z][\w.-]*\.(?:internal|com))?)"),
+    _at("runs/", r"runs/[A-Z][a-z]{2}\d\d_\d\d-\d\d-\d\d_<HOST>"),  # TensorBoard
     _at("tfevents", r"tfevents\.\d+\.(?P<host>[\w-]+)"),
 ]
 PLACES = [*_USERS, *_OWNERS, *_HOSTS]

@@ -17,7 +17,9 @@ Name = tuple[str, str]
 Found = Iterator[tuple[Span, Name]]
 
 _START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nt])|(?<=%[23][0-9A-F]))"
-_DOMAIN = rf"(?:\.(?!(?:{FILE_ENDINGS}|rank\d*)\b)[a-z][a-z0-9-]*)*"
+_DOMAIN = rf"(?:\.(?!(?:{FILE_ENDINGS}|rank\d*)\b)[a-z][a-z0-9-]*(?![\w(]))*"
+_INTERFACE = r"(?:(?<=\d\d)[a-z]{1,2}|-(?:ib|hsn|eth|opa)\d?(?=\.))?"
+"""What one may add to its host's name, as in `jwb0001i`."""
 _LONGEST_LIST = 4096
 _HOST_LIST = re.compile(r"(?<![\w.-])[\w.-]+(?:\[[\d,-]+\][\w-]*)+")
 
@@ -29,10 +31,9 @@ class Redactor:
         people = dict.fromkeys(names.others, "name") | dict.fromkeys(names.users, "user")
         self._people = {name.lower(): kind for name, kind in people.items() if not is_common(name)}
         self._person = re.compile(rf"{_START}({_any_of(map(re.escape, self._people))})\d*(?![A-Za-z0-9])", re.I)
-        # An interface may add to its host's name, as in `jwb0001i`.
         shapes, domains = _any_of(map(_shape, names.hosts)), _any_of(map(re.escape, names.domains))
         self._host = re.compile(
-            rf"{_START}(?:({shapes})(?:(?<=\d\d)[a-z]{{1,2}})?(?![A-Za-z0-9]){_DOMAIN}|(?:([\w-]+)\.)?(?:{domains})\b)"
+            rf"{_START}(?:({shapes}){_INTERFACE}(?![A-Za-z0-9]){_DOMAIN}|(?:([\w-]+)\.)?(?:{domains})\b)"
         )
         self._numbers: dict[str, dict[str, int]] = defaultdict(dict)
         for host in first_hosts:

@@ -31,10 +31,13 @@ _PLACED = [
     r"://[^\s/:@]*:([^\s/]+)@",
     r"://(\w{20,})@",
     r"(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks|webhook\.office\.com|/bot/v2/hook)/([\w@/-]{12,})",
-    r"(?:api\.telegram\.org/bot|hc-ping\.com/)([\w:-]{20,})",
+    r"(?:/bot(?=\d{8})|hc-ping\.com/|anaconda\.org/t/)([\w:-]{20,})",
     r"\b(?:Bearer|Basic) +(?![a-z_.-]+\b[^=]|[a-z]+$)([\w.~+/-]{8,}=*)",
     r"(?:wandb login(?: +--[\w=:/.-]+)*|sshpass -p|docker login [^\n]{0,80}? -p) +"
     r"['\"]?(?![-$<\[]|[a-z]{1,9}(?![\w-]))([^\s'\"`]{6,})",
+    r"\bmysql [^\n]{0,80}? -p(\S{6,})",
+    r"echo ['\"]?(?!\$)([^\s'\"]+)['\"]? \| [^\n]{0,100}--password-stdin",
+    r"(?:密码|密钥) ?[:\uff1a=] ?([!-~]{6,})",
     r"curl [^\n]{0,200}?(?:-u|--user) ['\"]?[^\s:]+:([^\s'\"]+)",
     # A key in PEM, on one line. The lines of any other are told by their length, or by the line below them.
     r"BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[nr])*"
@@ -42,7 +45,9 @@ _PLACED = [
     r"(?<![\w+/])([A-Za-z0-9+/]{2,76}={0,2}) *\n[^\n]{0,100}-----END [A-Z0-9 ]*PRIVATE KEY",
 ]
 _BY_FORM = re.compile(rf"(?:(?<![A-Za-z0-9_])|(?<=\\n)|(?<=%3D))({'|'.join(_ISSUED)})|{'|'.join(_PLACED)}")
-_LINE_OF_BASE64 = re.compile(r"(?<![\w+/.-])(?:[A-Za-z0-9+/]{60,}={0,2}|[A-Za-z0-9+/]{18,}={1,2})(?![\w.=-])")
+_MAYBE_RANDOM = re.compile(
+    r"(?<![\w+/.-])(?:[A-Za-z0-9]{24,}={0,2}|[A-Za-z0-9+/]{40,}={0,2}|[A-Za-z0-9+/]{18,}={1,2})(?![\w=+/-]|\.\w)"
+)
 
 
 def without_secrets(text: str) -> str:
@@ -70,7 +75,7 @@ def _can_be_followed(secret: str) -> bool:
 
 def _secrets_in(text: str) -> Iterator[Span]:
     yield from (found.span(found.lastindex or 0) for found in _BY_FORM.finditer(text) if not _is_a_name(found[1]))
-    yield from (found.span() for found in _LINE_OF_BASE64.finditer(text) if _is_base64(found[0]))
+    yield from (found.span() for found in _MAYBE_RANDOM.finditer(text) if _is_base64(found[0]))
     yield from assigned_secrets(text)
 
 
@@ -80,5 +85,5 @@ def _is_a_name(token: str | None) -> bool:
 
 
 def _is_base64(word: str) -> bool:
-    """Two in five of its signs are capitals. Of a path or a long name, far fewer are."""
-    return sum(map(str.isupper, word)) > len(word) / 5 and looks_random(word)
+    """Two in five of its signs are capitals, and as many small. Not so in a path, a hash or a long name."""
+    return min(sum(map(str.isupper, word)), sum(map(str.islower, word))) > len(word) / 5 and looks_random(word)

@@ -6,20 +6,22 @@ from functools import cache
 from postmortem.knowledge.load import bundled_causes, shared_steps
 
 _FOLDERS = """
-    anaconda api app apps archive artifacts autofs base beegfs bin bld build cache cfs checkpoint checkpoints ckpt ckpts
-    cluster code conda config configs content cpfs cuda cufft data dataset datasets debug default dev dist distributed
-    download downloads efs env envs epoch etc eval examples exp experiments extensions files final fs fsx global gpfs
-    group groups hf home homes hpc hub huggingface images include index inductor input inputs iter job jobs kaggle last
-    latest lib libs linux local log logs lustre main mambaforge media miniconda miniforge ml mnt model models modules
-    nas nccl net nfs nsight nvidia nvme opt out output outputs packages path pfs pip proj project projects pscratch
-    public pyenv python pytorch raid rank ray repo repos results rocm root run runs save saved sbin scratch scripts sd
-    shard shards share shared shm site slurm slurmd snapshots software spool src srv ssd step storage store sw temp test
-    tests tmp to tools torch torchelastic torchinductor trace train training triton u user users usr utils uv val valid
-    var venv volumes wandb weights work working workspace
+    anaconda api app appdata apps archive artifacts autofs base beegfs bin bld build cache cfs checkpoint checkpoints
+    ckpt ckpts cluster code conda config configs content cpfs cuda cufft data dataset datasets debug default desktop dev
+    dist distributed documents download downloads efs env envs epoch etc eval examples exp experiments extensions files
+    final fs fsx global gpfs group groups hf home homes hpc hub huggingface images include index inductor input inputs
+    iter job jobs kaggle last latest lib libs linux local log logs lustre main mambaforge media miniconda miniforge ml
+    mnt model models modules nas nccl net nfs nsight nvidia nvme opt out output outputs packages path pfs pip proj
+    project projects pscratch public pyenv python pytorch raid rank ray repo repos results rocm root run runs save saved
+    sbin scratch scripts sd shard shards share shared shm site slurm slurmd snapshots software spool src srv ssd step
+    storage store sw temp test tests tmp to tools torch torchelastic torchinductor trace train training triton u user
+    users usr utils uv val valid var venv volumes wandb weights work working workspace
 """
 _OTHERS = """
     bf16 c10 c10d cu11 cu12 cu13 fp16 fp32 fp64 int32 int64 sm70 sm75 sm80 sm86 sm89 sm90 x86
-    address admin assistant compute controller dir head host launcher login master name node server worker
+    address assistant compute controller dir head host launcher login master name node server worker
+    aim clearml comet etcd minio mlflow mysql neptune postgres prometheus redis tensorboard
+    allenai deepseek eleutherai facebook google llama meta microsoft mistralai openai qwen
 """
 _SHARED_ACCOUNTS = "admin azureuser ec2-user git guest jenkins jovyan nobody none null runner ubuntu unknown"
 _FOLDER_WORDS = frozenset(_FOLDERS.split())
