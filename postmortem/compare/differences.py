@@ -1,6 +1,7 @@
 """All that differs between two runs, the most telling first."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -40,17 +41,17 @@ class Comparison:
         return {"schema_version": 1, **vars(self), "differences": [each._asdict() for each in self.differences]}
 
 
-def compare_runs(before: Run, after: Run) -> Comparison:
+def compare_runs(before: Run, after: Run, *, redact: Callable[[str], str] = str) -> Comparison:
+    def safe(text: str) -> str:
+        """Names are replaced in the whole text, since half a name would not be recognised."""
+        return printable(redact(printable(text, sys.maxsize)), limits.CITATION_LENGTH)
+
     differences = [
-        Difference(_safe(what), _safe(old), _safe(new), topic)
+        Difference(safe(what), safe(old), safe(new), topic)
         for topic, changes in _TOPICS.items()
         for what, old, new in changes(before, after)
     ]
-    return Comparison(_safe(before.path), _safe(after.path), differences, list(map(_safe, _notes(before, after))))
-
-
-def _safe(text: str) -> str:
-    return printable(text, limits.CITATION_LENGTH)
+    return Comparison(safe(before.path), safe(after.path), differences, list(map(safe, _notes(before, after))))
 
 
 def _versions(before: Run, after: Run) -> Iterator[Change]:

@@ -18,21 +18,28 @@ _WIDTH_IN_A_PIPE = 120
 
 
 def print_comparison(comparison: Comparison, file: IO[str]) -> None:
-    screen, count = Screen(file), len(comparison.differences)
-    found = f"{count} difference{'s' * (count > 1)}" if count else "No differences in what both logs state"
+    screen = Screen(file)
     out = [
-        Text(found, "bold"),
+        Text(headline(comparison), "bold"),
         Text(f"  before  {comparison.before}", "dim"),
         Text(f"  after   {comparison.after}", "dim"),
     ]
-    for heading, group in groupby(comparison.differences, _heading):
-        rows = list(group)
+    for heading, rows in sections(comparison):
         shown = rows[: _MOST_ROWS.get(heading, _MOST_OTHER_ROWS)]
         width = max((len(row.what) for row in shown if len(row.what) <= _WIDEST_NAME), default=0)
         out += [Text(), Text(heading, "bold"), *(line for row in shown for line in _row(row, width, screen))]
         out += [Text(f"  {len(rows) - len(shown)} more are in the JSON.", "dim")] if rows != shown else []
     notes = [line for note in comparison.notes for line in screen.wrap(Text(), Text(note, "dim"), 0)]
     screen.print([*out, *([Text()] if notes else []), *notes])
+
+
+def headline(comparison: Comparison) -> str:
+    count = len(comparison.differences)
+    return f"{count} difference{'s' * (count > 1)}" if count else "No differences in what both logs state"
+
+
+def sections(comparison: Comparison) -> list[tuple[str, list[Difference]]]:
+    return [(heading, list(rows)) for heading, rows in groupby(comparison.differences, _heading)]
 
 
 def _heading(difference: Difference) -> str:

@@ -48,23 +48,25 @@ class _Routes:
     async def show_form(self) -> Response:
         return self._form(Fields())
 
-    async def submit_form(self, request: Request, job: str | None = None) -> Response:
+    async def submit_form(self, request: Request, job: str | None = None, before: str | None = None) -> Response:
         fields = Fields()
         try:
             with self._scratch_folder() as folder:
                 fields = await receive(request, folder, self._megabytes)
                 if fields.sample:
                     shutil.copytree(shipped("sample_logs/cascade"), folder / "sample")
-                question = Question(as_html=True, redact=fields.redact, job=job, is_sample=fields.sample)
+                question = Question(as_html=True, redact=fields.redact, job=job, before=before, is_sample=fields.sample)
                 return HTMLResponse(await self._analyze(request, folder, question), headers=_HEADERS)
         except Refusal as refusal:
             return self._form(fields, str(refusal), refusal.status)
 
-    async def api(self, request: Request, redact: bool = False, job: str | None = None) -> Response:
+    async def api(
+        self, request: Request, redact: bool = False, job: str | None = None, before: str | None = None
+    ) -> Response:
         try:
             with self._scratch_folder() as folder:
                 fields = await receive(request, folder, self._megabytes)
-                question = Question(as_html=False, redact=redact or fields.redact, job=job)
+                question = Question(as_html=False, redact=redact or fields.redact, job=job, before=before)
                 answer = await self._analyze(request, folder, question)
                 return Response(answer, headers=_HEADERS, media_type="application/json")
         except Refusal as refusal:

@@ -9,12 +9,12 @@ from tests.web.serving import serving
 expect.set_options(timeout=60_000)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def scratch(tmp_path_factory):
     return tmp_path_factory.mktemp("s")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def url(scratch):
     with serving(scratch, "--max-megabytes", "50") as address:
         yield address

@@ -1,10 +1,11 @@
 """Logs with several jobs, in a real browser."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.nccl_job import write
 from tests.web.browsing import drop, report_on
-from tests.web.serving import three_jobs
+from tests.web.serving import HOSTILE, three_jobs
 
 
 def analyze(page, url, folder, *, redact=False):
@@ -34,7 +35,7 @@ def test_job_opens_though_its_name_is_redacted(url, page, tmp_path):
     expect(page.locator("#among-jobs li")).to_contain_text("run1-host-")
     page.get_by_label("Open ").click()
     expect(page.locator("#cause")).to_have_text("gpu-out-of-memory")
-    assert "gpu01" not in str(report_on(page)) + page.url
+    assert "gpu01" not in page.content() + page.url
 
 
 def test_files_that_a_reload_lost_are_asked_for_in_sight(url, page, tmp_path):
@@ -54,3 +55,25 @@ def test_files_that_a_reload_lost_are_asked_for_in_sight(url, page, tmp_path):
     drop(page, tmp_path / "logs")
     page.click("#analyze")
     assert report_on(page)["inputs"]["files"] == 3
+
+
+@pytest.mark.parametrize("redact", [False, True])
+def test_two_jobs_are_compared(redact, url, page, tmp_path):
+    jobs = three_jobs()
+    jobs["slurm-7303.out"].insert(1, f"loading on gpu02 {HOSTILE}")
+    analyze(page, url, write(tmp_path / "logs", jobs), redact=redact)
+    page.get_by_label("Compare with 7302").click()
+    expect(
+        page.locator(
+            "#differences tr",
+        )
+        .nth(1)
+        .locator("th, td")
+    ).to_have_text(["lr", "0.2", "0.3"])
+    page.reload()
+    expect(page.locator("#differences tr", has_text="outcome")).to_contain_text("BROADCAST")
+    expect(page.locator("#differences")).to_contain_text(HOSTILE)
+    shown = page.inner_text("body")
+    assert [name in shown for name in ("alice", "gpu02")] == [not redact] * 2
+    page.get_by_label("Open 7302").click()
+    expect(page.locator("#among-jobs")).to_contain_text("This is job 7302")

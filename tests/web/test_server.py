@@ -56,6 +56,23 @@ def test_api_takes_a_job(url):
         assert (answer.status_code, known in answer.json()["error"]) == (422, True)
 
 
+def test_api_takes_a_job_as_a_redacted_report_names_it(url):
+    files = [
+        ("files", (f"run{n}-gpu01.log", f"gpu01:{n}7:{n}7 [0] NCCL INFO Bootstrap\n{traceback(error, 5)}"))
+        for n, error in enumerate([OUT_OF_MEMORY, "KeyError: 'x'"])
+    ]
+    (other,) = post(url, files=files, params={"redact": True}).json()["other_jobs"]
+    assert "gpu01" not in other["id"]
+    assert post(url, files=files, params={"redact": True, "job": other["id"]}).json()["job"]["id"] == other["id"]
+
+
+def test_api_compares_two_jobs(url):
+    files = [("files", (name, "\n".join(lines))) for name, lines in three_jobs().items()]
+    answer = post(url, files=files, params={"before": "7302", "job": "7301"}).json()
+    assert {"what": "lr", "before": "0.2", "after": "0.1", "topic": "settings"} in answer["differences"]
+    assert "same job" in post(url, files=files, params={"before": "7303"}).json()["error"]
+
+
 def test_screenshot_as_the_body_gets_paste_the_text(url):
     answer = post(url, content=b"\xff\xd8\xff\xe0\0\x10JFIF\0" + bytes(range(256)))
     assert (answer.status_code, "paste the text" in answer.json()["error"]) == (422, True)

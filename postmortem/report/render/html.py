@@ -63,6 +63,10 @@ def form_page(text: str = "", error: str = "", *, redact: bool = False, megabyte
     return _render("form.html", text=text, error=error, redact=redact, rules=rules)
 
 
+def comparison_page(**values: object) -> str:
+    return _render("comparison.html", served=Served(), **values)
+
+
 def _render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values)
 

@@ -4,7 +4,8 @@
 
 const chosenFiles = (() => {
   const MOST_KEPT_BYTES = 200e6; // of one drop: the browser stores a copy of them
-  const BLOCK = 1 << 23;
+  const BLOCK = 1 << 20;
+  const FILES_AT_ONCE = 64;
 
   const topOf = ({ path }) => path.split("/")[0];
   const nameOf = ({ path }) => path.split("/").at(-1);
@@ -44,9 +45,13 @@ const chosenFiles = (() => {
   }
 
   async function clashes(group, label, byPath, contents) {
-    for (const entry of group) {
+    // One that can no longer be read gives way.
+    async function clash(entry) {
       const old = byPath.get(label + entry.path);
-      if (old && !(await areTheSame(old, entry, contents)) && (await isReadable(contents.get(old)))) return true;
+      return old && !(await areTheSame(old, entry, contents)) && isReadable(contents.get(old));
+    }
+    for (let start = 0; start < group.length; start += FILES_AT_ONCE) {
+      if ((await Promise.all(group.slice(start, start + FILES_AT_ONCE).map(clash))).some(Boolean)) return true;
     }
     return false;
   }
