@@ -43,11 +43,15 @@ def name_size(size: int | str) -> str:
 
 
 def name_side(side: Side, aspect: Aspect) -> str:
+    return f"{name_ranks(side.ranks)} called {name_call_of(side, aspect)}"
+
+
+def name_call_of(side: Side, aspect: Aspect) -> str:
     line = f" on line {side.site.number}" if aspect == "site" and side.site else ""
     number = "" if side.seq is None else f" #{side.seq}"
     size = name_size(side.size) if side.size is not None else None
     detail = {"size": f" with {size}", "dtype": f" with {side.dtype}"}.get(aspect, "")
-    return f"{name_ranks(side.ranks)} called {side.op}{line}{number}{detail}"
+    return f"{side.op}{line}{number}{detail}"
 
 
 def name_step(reading: Reading, curve: Curve) -> str:

@@ -152,6 +152,8 @@ class Attempt:
     groups: list[Group] = field(default_factory=list)
     """Those in which some rank waits, the earliest first; then the others that dumps state."""
     calls: Calls = field(default_factory=Calls)
+    calls_around: Callable[[Line], list[str]] = lambda cited: []
+    """For a line that quotes a dump, the calls beside it there, in the order issued."""
     fingerprints: list[Call] = field(default_factory=list)
     """The calls that TORCH_DISTRIBUTED_DEBUG=DETAIL found to differ."""
     errors: list[Error] = field(default_factory=list)

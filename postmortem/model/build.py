@@ -129,6 +129,7 @@ def _read_waits(events: Events, roster: Roster, dumps: Dumps, attempt: Attempt) 
         return chain(timed_out, dumps.calls())
 
     attempt.calls = Calls(rows, chain((call[:6] for call in timed_out), dumps.distinct_calls()))
+    attempt.calls_around = dumps.calls_around
     attempt.fingerprints = gloo.read_fingerprints(events, roster)
 
 

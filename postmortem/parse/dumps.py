@@ -134,9 +134,13 @@ def frames_of(operation: Operation) -> tuple[Frame, ...]:
 
 def quote_entry(dump: FlightRecorderDump, operation: Operation) -> Line:
     """A dump has no lines, so a citation spells out one of its entries."""
+    return _quote(dump.at, describe_entry(dump, operation))
+
+
+def describe_entry(dump: FlightRecorderDump, operation: Operation) -> str:
     tensors = f" on {operation.sizes} {operation.dtypes}".rstrip() if operation.sizes != "[]" else ""
     state = "retired" if dump.gloo and operation.done else operation.state
-    return _quote(dump.at, f"{operation.op} #{operation.seq} of group {operation.group}{tensors} is {state}")
+    return f"{operation.op} #{operation.seq} of group {operation.group}{tensors} is {state}"
 
 
 def quote_idleness(dump: FlightRecorderDump) -> Line:

@@ -12,6 +12,7 @@ from postmortem.parse.functions import Dtype, Function
 from postmortem.rules.doubts import Confidence
 
 State = Literal["failed", "suspect", "waiting", "lost-peer", "ended", "silent", "no-log", "finished", "running"]
+GroupState = Literal["missed", "all-entered", "deadlocked"]
 
 
 class Model(BaseModel):
@@ -23,12 +24,19 @@ class ContextLine(Model):
     text: str
 
 
+class DumpedCall(Model):
+    text: str
+    cited: bool = False
+
+
 class Citation(Model):
     file: str
     line: int | None
     """Counted as `grep -n` counts; None for a dump."""
     text: str
     context: list[ContextLine] = []
+    calls: list[DumpedCall] = []
+    """For a dump, which has no lines: the calls around the cited one, in the order issued."""
 
 
 class CheckedGpu(Model):
@@ -218,6 +226,20 @@ class Group(Model):
     """Of the waiting, those that are held up in an earlier call of another group."""
     suspected: list[int] = []
     """The stragglers that it seems to wait for, though the logs do not put them into it."""
+    likely_absent: list[int] = []
+    """Ranks that do not wait in it, and that only the even spacing of its members puts into it."""
+    transfers: bool = False
+    """Whether they wait in sends and receives, each for a peer of its own."""
+    state: GroupState | None = None
+    """Its part in the verdict, if it has one."""
+
+
+class Side(Model):
+    """The ranks that made one of the differing calls of a mismatch."""
+
+    ranks: list[int]
+    call: str
+    site: str | None = None
 
 
 class StackNode(Model):
@@ -353,6 +375,7 @@ class Report(Model):
     ranks: list[RankState] = []
     hosts: list[Host] = []
     groups: list[Group] = []
+    sides: list[Side] = []
     stacks: list[StackNode] = []
     gaps: list[Gap] = []
     timeline: list[Moment] = []

@@ -8,6 +8,7 @@ import pytest
 from postmortem import analyze, analyze_text
 from postmortem.knowledge.cause import Step
 from postmortem.knowledge.load import load_knowledge, shared_steps
+from postmortem.report.render.commands import is_command
 from tests.nccl_job import Job, traceback, write
 
 SAMPLES = sorted(path for path in (Path(__file__).parents[2] / "sample_logs").iterdir() if path.is_dir())
@@ -33,6 +34,29 @@ def test_no_bundled_remedy_leaves_a_part_out():
     code = code_in(step.do for step in (*own, *shared))
     assert len(code) > 500
     assert cut(code) == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "dmesg -T | grep Xid",
+        "pip install ninja",
+        "nvidia-smi",
+        "site-tool node --reset",
+        "NCCL_DEBUG=INFO",
+        "#SBATCH --requeue",
+    ],
+)
+def test_command_is_known_as_one(code):
+    assert is_command(code)
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["srun", "NCCL WARN", "not found", "if rank == 0", "drop_last=True", "--shm-size=8g", "env = {}", "ls /a/b…"],
+)
+def test_names_python_and_quoted_words_are_no_commands(code):
+    assert not is_command(code)
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)

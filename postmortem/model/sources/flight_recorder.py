@@ -11,7 +11,7 @@ from postmortem.model.known import Known
 from postmortem.model.rank import Lag
 from postmortem.model.wait import Entry, Source, Wait
 from postmortem.normalise.line import Line
-from postmortem.parse.dumps import frames_of, quote_entry, quote_idleness
+from postmortem.parse.dumps import describe_entry, frames_of, quote_entry, quote_idleness
 from postmortem.parse.events import FlightRecorderDump, Operation
 from postmortem.parse.frames import Frame, own_frame
 from postmortem.parse.vocabulary import DEFAULT_GROUP, read_op
@@ -19,6 +19,7 @@ from postmortem.util import limits
 
 _STALE_NS = 3 * 3600 * 10**9
 """Dumps are named by rank alone, so an earlier run's may lie among them. It ends this long before the newest."""
+_CALLS_BEFORE, _CALLS_AFTER = 6, 4
 
 
 class Dumps:
@@ -156,6 +157,16 @@ class Dumps:
         if operation.p2p or self._by_rank[rank].gloo or not read_op(operation.op).needs_all:
             return False
         return self._completed[self._groups_of[rank][operation.group]] >= operation.seq
+
+    def calls_around(self, cited: Line) -> list[str]:
+        """The entries around the one that a line quotes. If it quotes none, as for an idle rank, the last ones."""
+        dump = self._by_rank.get(cited.writer.rank or 0)
+        if dump is None or dump.at.file != cited.file:
+            return []
+        entries = dump.operations
+        quoted = (n for n in reversed(range(len(entries))) if cited.text.endswith(describe_entry(dump, entries[n])))
+        at = next(quoted, len(entries))
+        return [describe_entry(dump, entry) for entry in entries[max(0, at - _CALLS_BEFORE) : at + _CALLS_AFTER + 1]]
 
     def calls(self) -> Iterator[Call]:
         for rank, dump in self._by_rank.items():

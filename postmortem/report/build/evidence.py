@@ -1,26 +1,40 @@
 """The lines that a verdict cites."""
 
+import re
 from collections.abc import Iterable
 
 from postmortem.decide.decision import Decision
 from postmortem.normalise.line import Line
 from postmortem.report.build.values import nccl_reasons, shorten
-from postmortem.report.schema import Citation
+from postmortem.report.schema import Citation, DumpedCall
 from postmortem.rules.finding import Tier
 from postmortem.util import limits
 
 _MOST_CITATIONS = 8
 
 
-def cite(line: Line) -> Citation:
-    return Citation(file=line.found_in, line=line.number, text=shorten(line.quote.strip(), limits.CITATION_LENGTH))
+def cite(line: Line, phrase: str = "") -> Citation:
+    """If the `phrase` that tells the cause lies too far into the line, the quote begins with it."""
+    quote = line.quote.strip()
+    text = shorten(quote, limits.CITATION_LENGTH)
+    if text != quote and (found := re.search(re.escape(phrase), quote, re.IGNORECASE)) and found[0] not in text:
+        text = shorten("…" + quote[found.start() :], limits.CITATION_LENGTH)
+    return Citation(file=line.found_in, line=line.number, text=text)
 
 
-def citations(lines: Iterable[Line]) -> list[Citation]:
+def _cite_for(decision: Decision, line: Line) -> Citation:
+    citation = cite(line, decision.candidates[0].first.phrase)
+    if line.number is None:
+        calls = decision.attempt.calls_around(line)
+        citation.calls = [DumpedCall(text=call, cited=line.text.endswith(call)) for call in calls]
+    return citation
+
+
+def _distinct(lines: Iterable[Line]) -> list[Line]:
     by_words: dict[str, Line] = {}
     for line in lines:
         by_words.setdefault(line.text.strip(), line)
-    return [cite(line) for line in list(by_words.values())[:_MOST_CITATIONS]]
+    return list(by_words.values())[:_MOST_CITATIONS]
 
 
 def evidence_for(decision: Decision, doing: list[Line]) -> list[Citation]:
@@ -41,4 +55,4 @@ def evidence_for(decision: Decision, doing: list[Line]) -> list[Citation]:
     elif winner.tier < Tier.WAITING:
         victims = (rank for _, rank in sorted(decision.attempt.ranks.items()))
         lines += [line for rank in victims if (line := rank.gave_up or rank.lost_peer)][:1]
-    return citations(lines)
+    return [_cite_for(decision, line) for line in _distinct(lines)]

@@ -63,6 +63,7 @@ def build_report(
         verdict.reasoning.append(pattern.summary)
     if replay := replay_for(final):
         verdict.checks = with_job_replay(verdict.checks, logs_arguments(files, paths, name))
+    sides = tables.sides_of(final)
     return Report(
         job=_job(name, job, attempt, failure),
         other_jobs=others,
@@ -72,9 +73,10 @@ def build_report(
         earlier_attempts=attempts,
         curve=curve_for(attempt, failed=bool(final.candidates)),
         pattern=pattern,
-        ranks=tables.rank_table(attempt, verdict),
+        ranks=tables.rank_table(attempt, verdict, sides),
         hosts=[Host(name=name, ranks=sorted(ranks)) for name, ranks in sorted(attempt.hosts.items())],
         groups=tables.group_table(final),
+        sides=sides,
         stacks=stack_tree(final),
         gaps=gaps_of(attempt),
         timeline=timeline(attempt, fault) if final.candidates else [],
@@ -157,7 +159,7 @@ def _contributing(matches: list[Match]) -> list[Contributing]:
             summary=as_sentence(
                 fill(first.cause.summary, values_in(first.cause, [first]) | {"who": "a rank"}) or first.cause.title
             ),
-            evidence=cite(first.line),
+            evidence=cite(first.line, first.phrase),
         )
         for name, first in sorted(firsts.items())
     ]

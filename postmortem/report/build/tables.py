@@ -4,14 +4,17 @@ from collections import defaultdict
 from typing import NamedTuple, get_args
 
 from postmortem.decide.decision import Decision
-from postmortem.knowledge.names import name_call, name_calls, name_group, name_size
+from postmortem.knowledge.names import name_call, name_call_of, name_calls, name_group, name_size
 from postmortem.knowledge.whereabouts import name_hold
 from postmortem.model.attempt import Attempt
+from postmortem.model.group import Group
 from postmortem.model.rank import Rank
 from postmortem.model.wait import Wait
 from postmortem.report import schema
 from postmortem.report.schema import RankState, State, Verdict
-from postmortem.rules.findings import Straggler
+from postmortem.rules.finding import Finding, Tier
+from postmortem.rules.findings import Deadlock, Divergence, Hang, HeldUp, Straggler
+from postmortem.rules.waitgraph import first_missed
 
 _STATES: tuple[State, ...] = get_args(State)
 
@@ -25,24 +28,34 @@ class _Row(NamedTuple):
     size: str | None = None
 
 
-def rank_table(attempt: Attempt, verdict: Verdict) -> list[RankState]:
+def rank_table(attempt: Attempt, verdict: Verdict, sides: list[schema.Side]) -> list[RankState]:
+    """No row holds both a culprit and another rank."""
     if not attempt.ranks:
         return []
     culprits = set(verdict.culprit_ranks)
-    rows: dict[_Row, list[int]] = defaultdict(list)
+    called = {rank: side.call for side in sides for rank in side.ranks}
+    rows: dict[tuple[_Row, bool], list[int]] = defaultdict(list)
     for number in sorted({*range(attempt.world_size.value if attempt.world_size else 0), *attempt.ranks, *culprits}):
         rank = attempt.ranks.get(number)
         if rank and rank.waits:
             row = _waiting(rank.waits[0], attempt, verdict)
         else:
             row = _Row(*(_state(rank, attempt, failed=verdict.category != "none") if rank else _unseen(attempt)))
-        rows[row._replace(state="suspect") if number in culprits and row.state != "failed" else row].append(number)
+            row = _after_calling(row, called[number]) if number in called else row
+        is_culprit = number in culprits
+        rows[row._replace(state="suspect") if is_culprit and row.state != "failed" else row, is_culprit].append(number)
 
-    ordered = sorted(rows, key=lambda row: (_STATES.index(row.state), len(rows[row]), rows[row]))
+    ordered = sorted(rows, key=lambda key: (_STATES.index(key[0].state), not key[1], len(rows[key]), rows[key]))
     return [
-        RankState(ranks=rows[row], hosts=sorted(set(filter(None, map(attempt.host_of, rows[row])))), **row._asdict())
-        for row in ordered
+        RankState(ranks=rows[key], hosts=sorted(set(filter(None, map(attempt.host_of, rows[key])))), **key[0]._asdict())
+        for key in ordered
     ]
+
+
+def _after_calling(row: _Row, call: str) -> _Row:
+    """A party to a mismatch did issue its call, even if nothing is pending: Gloo retires one that failed."""
+    is_quiet = row.state in ("silent", "no-log")
+    return row._replace(detail=f"called {call}" if is_quiet else f"called {call}; {row.detail}")
 
 
 def _waiting(wait: Wait, attempt: Attempt, verdict: Verdict) -> _Row:
@@ -101,6 +114,7 @@ def group_table(decision: Decision) -> list[schema.Group]:
     attempt = decision.attempt
     stragglers = (finding for finding in decision.findings if isinstance(finding, Straggler))
     suspects = {group: finding.ranks for finding in stragglers for group in finding.missed}
+    states = _group_states(decision)
     return [
         schema.Group(
             name=group.name,
@@ -112,6 +126,36 @@ def group_table(decision: Decision) -> list[schema.Group]:
             absent=sorted(group.absent),
             queued=sorted(wait.rank for wait in group.waits if not attempt.is_earliest(wait)),
             suspected=[rank for rank in suspects.get(group, ()) if rank not in group.absent and group.may_hold(rank)],
+            likely_absent=sorted(group.likely_absent - group.absent),
+            transfers=group.in_transfers,
+            state=states.get(group),
         )
         for group in attempt.stalled
+    ]
+
+
+def _group_states(decision: Decision) -> dict[Group, schema.GroupState]:
+    finding, culprits = decision.candidates[0].first.finding if decision.candidates else None, decision.blame.ranks
+    match finding:
+        case Straggler() | HeldUp():
+            return dict.fromkeys(finding.missed, "missed")
+        case Deadlock():
+            return dict.fromkeys(finding.groups, "deadlocked")
+        case Hang() if finding.everyone or finding.one_group:
+            return dict.fromkeys(finding.groups, "all-entered")
+        case Finding() if Tier.LOST_RUN < finding.tier < Tier.WAITING and culprits and decision.attempt.stalled:
+            return dict.fromkeys(first_missed(decision.attempt, culprits), "missed")
+    return {}
+
+
+def sides_of(decision: Decision) -> list[schema.Side]:
+    """Those of the mismatch that is the verdict."""
+    findings = (winner.first.finding for winner in decision.candidates[:1])
+    return [
+        schema.Side(
+            ranks=list(side.ranks), call=name_call_of(side, finding.aspect), site=str(side.site) if side.site else None
+        )
+        for finding in findings
+        if isinstance(finding, Divergence)
+        for side in finding.sides
     ]

@@ -16,7 +16,7 @@ from postmortem.report.build import advice
 from postmortem.report.build.devices import fitted, has_cuda
 from postmortem.report.build.doing import lines_of_doing, what_it_was_doing, words_of
 from postmortem.report.build.doubts import exports_for
-from postmortem.report.build.evidence import citations, evidence_for
+from postmortem.report.build.evidence import cite, evidence_for
 from postmortem.report.build.plans import plan_checks
 from postmortem.report.build.reasoning import reasoning_for, setup_stood_still
 from postmortem.report.build.standing import without_a_stall
@@ -103,7 +103,7 @@ def _no_failure(cause: str, confidence: Confidence, summary: str, line: Line | N
         culprit_ranks=[],
         culprit_hosts=[],
         action="none",
-        evidence=citations([line] if line else []),
+        evidence=[cite(line)] if line else [],
     )
 
 

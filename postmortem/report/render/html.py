@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 from postmortem.read.files import NEVER_LOGS
 from postmortem.read.kinds import IMAGE, SKIPPED_SUFFIXES
 from postmortem.report.privacy.redaction import redact
-from postmortem.report.render import charts, pictures, wording
+from postmortem.report.render import boxes, charts, commands, excerpts, pictures, waits, wording
 from postmortem.report.render.exports import exports_of
 from postmortem.report.schema import ContextLine, Report
 from postmortem.util import ranges
@@ -50,7 +50,11 @@ def to_html(report: Report, redacted: Report | None = None, *, served: Served | 
     layout = {
         "map": pictures.rank_map(report),
         "plots": list(charts.plots(report.curve)) if report.curve else [],
-        "chain": pictures.wait_chain(report),
+        "picture": waits.wait_picture(report),
+        "is_about_waiting": report.verdict.category in waits.ABOUT_WAITING,
+        "list_ranks": boxes.list_ranks,
+        "excerpts": [(citation, excerpts.excerpt(citation)) for citation in report.verdict.evidence],
+        "split_at_commands": commands.split_at_commands,
         "columns": pictures.alignment_columns(report),
     }
     return _render("report.html", report=report, verdict=report.verdict, served=served, **shared, **layout)

@@ -1,10 +1,8 @@
-"""Lay a report's ranks out for the page: the map of hosts, and the chain of waits."""
+"""Lay a report's ranks out for the page: the map of hosts, and the table below it."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 from postmortem.report.schema import RankState, Report
-from postmortem.util.ranges import fold, name_ranks
 
 MARKS = {
     "failed": "✕", "suspect": "!", "waiting": "…", "lost-peer": "/", "ended": "-", "silent": "?", "no-log": "?",
@@ -13,7 +11,7 @@ MARKS = {
 """Each state's sign, so that the map reads without colour."""
 _MOST_HOSTS_IN_FULL = 16
 _WIDEST_HOST = 16
-_MOST_LINKS = 5
+_MOST_ROWS = 12
 
 
 @dataclass(frozen=True)
@@ -42,6 +40,8 @@ class RankMap:
     overview: list[Host]
     """All hosts, where there are too many to draw rank by rank."""
     legend: list[Cell]
+    is_by_host: bool
+    """False if a host is unknown, or too wide to stay in one piece."""
 
 
 def rank_map(report: Report) -> RankMap:
@@ -61,30 +61,12 @@ def rank_map(report: Report) -> RankMap:
         for n in range(0, len(ranks), _WIDEST_HOST)
     ]
     hosts = [host for host in hosts if host.cells]
-    legend = [cells[row.ranks[0]] for row in report.ranks[:8]]
+    legend = sorted((cells[row.ranks[0]] for row in report.ranks), key=lambda cell: not cell.is_culprit)[:_MOST_ROWS]
+    is_by_host = not unplaced and len(hosts) <= len(report.hosts)
     if len(hosts) <= _MOST_HOSTS_IN_FULL:
-        return RankMap(hosts, [], legend)
+        return RankMap(hosts, [], legend, is_by_host)
     odd = [host for host in hosts if host.notable.is_culprit or 20 * len(host.notable.row.ranks) < len(cells)]
-    return RankMap(sorted(odd, key=lambda host: not host.notable.is_culprit)[:4], hosts, legend)
-
-
-@dataclass(frozen=True)
-class Link:
-    ranks: str
-    operation: str
-    awaited: str | None
-
-
-def wait_chain(report: Report) -> list[Link]:
-    """Groups that wait in the same operation are folded. The one that stalled first comes last."""
-    waiting: dict[str, set[int]] = defaultdict(set)
-    absent: dict[str, set[int]] = defaultdict(set)
-    for group in report.groups:
-        if first := set(group.waiting) - set(group.queued):
-            waiting[group.operation].update(first)
-            absent[group.operation].update(group.absent, group.suspected, group.queued)
-    operations = list(waiting)[:_MOST_LINKS][::-1]
-    return [Link(name_ranks(waiting[op]), op, fold(absent[op], most=4) or None) for op in operations]
+    return RankMap(sorted(odd, key=lambda host: not host.notable.is_culprit)[:4], hosts, legend, is_by_host)
 
 
 def alignment_columns(report: Report) -> list[tuple[str, str]]:

@@ -18,6 +18,7 @@ async function copy(text, shownOn) {
 document.addEventListener("click", ({ target }) => {
   const exported = () => target.parentElement.querySelector("textarea").value;
   if (target.matches(".copy")) copy(target.textContent, target);
+  if (target.matches(".copy-command")) copy(target.previousElementSibling.textContent, target);
   if (target.matches("[data-copy]")) copy(exported(), target);
   if (target.matches("[data-download]")) {
     const href = URL.createObjectURL(new Blob([exported()]));
