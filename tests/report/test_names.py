@@ -88,6 +88,9 @@ def test_stand_ins(plain, expected):
         "[--master-addr MASTER_ADDR] [--init-method file://PATH] [launch.py:335] [INFO] in /home/miniforge3/bin",
         "wait timeout after 600000ms, keys: /default_pg/0//cuda//0",
         "gated repo for url https://huggingface.co/meta-llama/Llama-3.1-8B",
+        "Linux kernel 5.15.153.1-microsoft-standard-WSL2",
+        "user = getpass.getuser(); TCPStore(host_name=master_addr, is_master=daemon, hostname=self._node.addr)",
+        "While executing node add_12 of def visit(node: GuardManager): node = heapq.heappop(todo)",
         "std::array<16> and Tensor<128>",
     ],
 )

@@ -31,7 +31,7 @@ _IPV4 = re.compile(r"(?<![A-Za-z0-9])(?<!\d\.)\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)")
 _IPV6 = re.compile(r"(?<!\w)(?<!::)[23f][0-9a-f]{3}(?::[0-9a-f]{0,4}){2,7}(?![\w:])", re.IGNORECASE)
 _MAC = re.compile(r"(?<![\w:])[0-9a-f]{2}(?::[0-9a-f]{2}){5}(?![\w:])", re.IGNORECASE)
 _VERSIONED = r"version|\bver\b|cudnn|cublas|cufft|curand|cusolver|cusparse|tensorrt|opencv|ofed|firmware|release|\.so\b"
-_BEFORE_A_VERSION = re.compile(rf"(?:{_VERSIONED}|cuda|cu1\d|driver|[=<>~]=)\W{{0,40}}$", re.IGNORECASE)
+_BEFORE_A_VERSION = re.compile(rf"(?:{_VERSIONED}|kernel|linux|cuda|cu1\d|driver|[=<>~]=)\W{{0,40}}$", re.IGNORECASE)
 _OF_VERSIONS = re.compile(_VERSIONED, re.IGNORECASE)
 _HIGHEST_MAJOR_VERSION = 30
 

@@ -14,8 +14,8 @@ from postmortem.scan.literals import Literal, Searcher
 from postmortem.scan.spans import line_end, line_start
 from postmortem.util.hostlists import expand
 
-_NO_HOST = re.compile(r"^\d+\.\d|^\d{4}-\d\d-\d\d|^(?:local)?host\b|^[\d.]+[a-zA-Z]{1,3}$|^[A-Z]+(?:_[A-Z]+)+$|:")
-"""An address, a date, a quantity, or a variable's name."""
+_NO_HOST = re.compile(r"^\d+\.\d|^\d{4}-\d\d-\d\d|^(?:local)?host\b|^[\d.]+[a-zA-Z]{1,3}$|:")
+"""An address, a date or a quantity."""
 _PRIVATE_DOMAINS = ("cluster", "internal", "lan", "local", "localdomain")
 _MOST_REMEMBERED = 100_000
 _ENOUGH_OF_A_LIST = 101
@@ -61,7 +61,7 @@ class Names:
 
     def _add(self, name: str, kind: Kind, place: Place) -> None:
         if kind == "host":
-            self.add_hosts(expand(name, _ENOUGH_OF_A_LIST))
+            self.add_hosts(host for host in expand(name, _ENOUGH_OF_A_LIST) if "_" not in host)
         elif not names_nobody(name) and (place.is_sure or _stands_out(name)):
             (self.users if kind == "user" else self.others).add(name)
 

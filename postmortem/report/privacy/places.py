@@ -12,12 +12,16 @@ Kind = Literal["user", "host", "name"]
 """A `name` is that of a user, a group or a project: the place does not tell."""
 
 _NAME = r"\w(?:[\w.-]{0,80}\w)?"
+_IS_QUOTED = r"""(?:\\*["']\]?)?(?: ?[=:] ?| +: )\\*["']|\\*["'], \\*["'](?=[\w.-]*\d)"""
+_CODE = r"[\w.]*[(\[]\D|(?:self|args|cfg|config)\.|[\w.]+\.(?:owner|user|name|host|hostname|addr)\b|[A-Za-z]*_\w*[,).]|[A-Z][a-z]+[A-Z]"
+_IS_BARE = rf"(?:=|: ?| +: | \.{{3,}} | = (?=[a-z-]+\d))(?!{_CODE})"
+"""A traceback shows code, in which `user = getpass.getuser()` names nobody."""
 _FIELDS = {
     "USER": rf"(?P<user>{_NAME})",
     "NAME": rf"(?P<name>{_NAME})",
     "HOSTS": r"(?P<host>(?:[\w.,-]|\[[\d,-]+\])+(?<![.,-]))",
     "HOST": r"(?P<host>[A-Za-z0-9](?:[\w.-]{0,250}[A-Za-z0-9])?)",
-    "IS": r"""\\*["']?(?: ?[=:] ?| +: | \.{3,} |, (?=\\*["']))\\*["']?""",
+    "IS": rf"(?:{_IS_QUOTED}|{_IS_BARE})",
     "START": r"(?<![\w.%-])",
 }
 
@@ -57,11 +61,14 @@ _USERS = [
     _at("torchinductor_|pytest-of-", r"(?:torchinductor_|pytest-of-)<USER>", sure=True),
     _at("~", r"(?<![\w~])~(?=[a-z])<USER>/"),
     _at("user|logname", r"\b(?:[A-Z_]*_)?(?:USER|USERNAME|LOGNAME)=['\"]?<USER>", sure=True),
-    _at("user|owner|logname", rf"{_CALLED_A_USER}<IS>(?=[a-z])<USER>(?![\w\[:]|\((?!\d)| [a-z]+ )"),
-    _at("user", r"(?:--user[ =]|\b(?:by|for|as) user |\bUser (?=[<'\"]))[<'\"]?<USER>"),
+    _at("user|owner|logname", rf"{_CALLED_A_USER}<IS>(?:(?=[a-z])|(?<=['\"]))<USER>(?![\w\[:]|\((?!\d)| [a-z]+ )"),
+    _at("user", r"(?:--user[ =]|\bas user |\b[Uu]ser (?=[<'\"]))[<'\"]?<USER>"),
+    _at("user ", r"\buser (?=[a-z]+\d)<USER>"),
+    _at("arn:aws:s3", r"arn:aws:s3:::<NAME>"),
     _at("arn:aws", r"arn:aws[\w-]*:\w+:[\w-]*:(?P<name>\d{12})(?::(?:user|assumed-role/[^/]+)/<USER>)?", sure=True),
     _at("Author: ", r"Author: (?P<user>[A-Z]\w+(?: [A-Z][\w.-]+){1,3})"),
     _at(" R ", r" <USER> +R +[\d:-]+:\d\d +\d+ <HOSTS>"),  # squeue
+    _at("Job_Owner", r"Job_Owner = <USER>@<HOST>"),  # PBS
     _at("uid=", r"\buid=\d+\(<USER>\)", sure=True),
     _at("logged in as", r"[Ll]ogged in as:? (?:user )?'?<USER>'?(?: \(<NAME>\))?", sure=True),
     _at("M)", r"(?:MB \||M\)) (?=[a-z])<USER>(?::\S+)?\(\d+(?=M\))"),  # gpustat
@@ -81,6 +88,11 @@ _OWNERS = [
     _at("entity|account", r"(?i:(?<![a-z])(?:entity|account))<IS><NAME>(?![\w(\[])"),
     _at("entity|account", r"--[\w-]*(?:entity|account) <NAME>"),
 ]
+_CALLED_A_HOST = (
+    r"(?i:(?<![a-z])(?<!is_)(?<!per_)(?:host(?:_?name)?|node[_ ]?name|node(?=\W{1,4}[\w.-]*\d)|head[_ ]?node"
+    r"|computername|master(?:[_ ]?(?:addr(?:ess)?|ip|node))?|(?:local|rdzv)[_-](?:addr|endpoint)|main_process_ip))"
+)
+_GPUSTATS_HEADING = r"<START><HOST>  +\w{3} \w{3} [\d :]{16}  \d+\."
 _HOSTS = [
     _at(" NCCL | RCCL ", r"<START><HOST>:\d+:\d+ \[-?\d+\] "),
     _at(":0] |:0:", r"\[<HOST>:\d+ *:\d+(?::\d+)?\]"),  # UCX
@@ -97,9 +109,7 @@ _HOSTS = [
     _at(" ON ", r"\d ON <HOST> [A-Z]"),
     _at("srun: ", r"srun: error: <HOSTS>: task"),
     _at("Linux ", r"\bLinux <HOST> \d+\.\d+\.\d+"),  # uname
-    _at(
-        "  Mon |  Tue |  Wed |  Thu |  Fri |  Sat |  Sun ", r"<START><HOST>  +\w{3} \w{3} [\d :]{16}  \d+\."
-    ),  # gpustat
+    _at("  Mon |  Tue |  Wed |  Thu |  Fri |  Sat |  Sun ", _GPUSTATS_HEADING),
     _at(" kernel: ", r"<START><HOST> kernel: "),
     _at(">", r"<START><HOST><\d{2,5}>"),  # NCCL's sockets
     _at("addr=[|socket|connect", r"(?:=| to | on )\[(?![\d:])<HOST>\]:\d+"),  # c10d's
@@ -107,11 +117,10 @@ _HOSTS = [
     _at("connect", r"[Cc]onnect(?:ion|ing|ed)? (?:to|with) (?:host |server )?<HOST>(?::\d{2,5}\b| port )"),
     _at("added '", r"Permanently added '\[?<HOST>"),
     _at("resolve host", r"resolve host(?:name|:) <HOST>"),
-    _at(
-        "host|node|addr|endpoint|master|main_process|computername",
-        r"(?i:(?<![a-z])(?:host(?:_?name)?|node(?:[_ ]?name)?|master(?:[_ ]?(?:addr(?:ess)?|ip|node))?|head[_ ]?node"
-        r"|(?:local|rdzv)[_-](?:addr|endpoint)|main_process_ip|computername))<IS><HOST>(?![\w(\[]|://|/\D)",
-    ),
+    _at("host|node|addr|endpoint|master|main_process|computername", rf"{_CALLED_A_HOST}<IS><HOST>(?![\w(\[]|://|/\D)"),
+    _at("mpirun|mpiexec", r"mpi(?:run|exec) [^\n]{0,200}?(?:-H|--?hosts?) <HOST>"),
+    _at("node '", r"node '<HOST>_\d+_\d+'"),  # torchrun's rendezvous
+    _at("nfs: server", r"nfs: server <HOST>"),
     _at("--master|--rdzv|--main", r"--(?:master[_-]addr|rdzv[_-]endpoint|main_process_ip)[ =]<HOST>"),
     _at(
         "nodelist|node list|node_list|nodes|hosts|--exclude",

@@ -38,6 +38,7 @@ _PLACED = [
     r"\bmysql [^\n]{0,80}? -p(\S{6,})",
     r"echo ['\"]?(?!\$)([^\s'\"]+)['\"]? \| [^\n]{0,100}--password-stdin",
     r"(?:密码|密钥) ?[:\uff1a=] ?([!-~]{6,})",
+    r"[Aa]uth(?:=\(|\()['\"][^'\"]*['\"], ?['\"]([^'\"]+)",
     r"curl [^\n]{0,200}?(?:-u|--user) ['\"]?[^\s:]+:([^\s'\"]+)",
     # A key in PEM, on one line. The lines of any other are told by their length, or by the line below them.
     r"BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[nr])*"
