@@ -124,15 +124,14 @@ def analyze_text(
 
 
 def analyze_paths(paths: Iterable[Path], options: Options, on_progress: OnProgress | None = None) -> Report:
-    names = [os.fspath(path) for path in paths]
     with without_collection():
-        loaded = load(names, options, on_progress)
-        return report_on(loaded, loaded.choose(options.job), names, options)
+        loaded = load(paths, options, on_progress)
+        return report_on(loaded, loaded.choose(options.job), options)
 
 
-def report_on(loaded: Loaded, job: Job, paths: list[str], options: Options) -> Report:
-    """The finished report on one of the jobs that were loaded from `paths`."""
-    report = build_report(loaded.decided, job, loaded.coverage, paths, why=options.why)
+def report_on(loaded: Loaded, job: Job, options: Options) -> Report:
+    """The finished report on one of the jobs that were loaded."""
+    report = build_report(loaded.decided, job, loaded.coverage, loaded.paths, why=options.why)
     add_context(report.verdict.evidence, loaded.windows)
     if options.confirm_with:
         report = confirm(report, options.confirm_with)
@@ -146,7 +145,7 @@ def analyze_for_page(
     """The report as asked for, and redacted: a page offers both."""
     with without_collection():
         loaded = load(paths, options, on_progress)
-        report = report_on(loaded, loaded.choose(options.job), loaded.paths, options)
+        report = report_on(loaded, loaded.choose(options.job), options)
         return report, loaded.redact(report)
 
 

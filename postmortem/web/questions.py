@@ -37,11 +37,10 @@ def answer(question: Question, causes: list[str]) -> str:
 
 
 def _report(question: Question, loaded: pipeline.Loaded, job: Job) -> str:
-    report = pipeline.report_on(loaded, job, loaded.paths, pipeline.Options(redact=question.redact))
+    report = pipeline.report_on(loaded, job, pipeline.Options(redact=question.redact))
     if not question.as_html:
         return report.model_dump_json(indent=2)
-    redacted = report if question.redact else loaded.redact(report)
-    return to_html(report, redacted, served=Served(_number(job, loaded), question.is_sample))
+    return to_html(report, loaded.redact(report), served=Served(_number(job, loaded), question.is_sample))
 
 
 def _comparison(question: Question, loaded: pipeline.Loaded, jobs: tuple[Job, Job]) -> str:
@@ -75,7 +74,7 @@ def _find(wanted: str | None, loaded: pipeline.Loaded, *, redact: bool) -> Job:
 def _find_redacted(wanted: str, loaded: pipeline.Loaded) -> Job:
     """Stand-ins are numbered anew in each report, so these are the ids in the one that names no job."""
     chosen = loaded.choose(None)
-    report = pipeline.report_on(loaded, chosen, loaded.paths, pipeline.Options(redact=True))
+    report = pipeline.report_on(loaded, chosen, pipeline.Options(redact=True))
     ids = [report.job.id or "", *(other.id or "" for other in report.other_jobs)]
     if wanted not in ids:
         raise PostmortemError(f"no job {wanted!r} in these logs; the newest are {', '.join(ids[:10])}")

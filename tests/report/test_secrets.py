@@ -110,6 +110,7 @@ def test_secret_is_masked_in_every_report(leak):
         'headers = {"Authorization": f"Bearer {token}"}',
         'os.environ["AWS_ACCESS_KEY_ID"] = aws_access_key_id',
         "from torch._C import DispatchKey, DispatchKeySet; cuTexRefGetMipmapLevelClamp",
+        "Unhandled exception: N3c1016DistBackendErrorE",
         "connect(password=password, api_key=api_key)",
         "hub_token=<HUB_TOKEN>, api_key=None, use_auth_token=True, HF_TOKEN=$HF_TOKEN",
         "api_key: must be 40 characters long, yours was 86",

@@ -13,7 +13,10 @@ Kind = Literal["user", "host", "name"]
 
 _NAME = r"\w(?:[\w.-]{0,80}\w)?"
 _IS_QUOTED = r"""(?:\\*["']\]?)?(?: ?[=:] ?| +: )\\*["']|\\*["'], \\*["'](?=[\w.-]*\d)"""
-_CODE = r"[\w.]*[(\[]\D|(?:self|args|cfg|config)\.|[\w.]+\.(?:owner|user|name|host|hostname|addr)\b|[A-Za-z]*_\w*[,).]|[A-Z][a-z]+[A-Z]"
+_CODE = (
+    r"[\w.]*[(\[]\D|[A-Za-z]*_\w*[,).]|[A-Z][a-z]+[A-Z]"
+    r"|(?:self|args|cfg|config)\.|[\w.]+\.(?:owner|user|name|host|hostname|addr)\b"
+)
 _IS_BARE = rf"(?:=|: ?| +: | \.{{3,}} | = (?=[a-z-]+\d))(?!{_CODE})"
 """A traceback shows code, in which `user = getpass.getuser()` names nobody."""
 _FIELDS = {

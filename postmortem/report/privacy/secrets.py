@@ -47,7 +47,8 @@ _PLACED = [
 ]
 _BY_FORM = re.compile(rf"(?:(?<![A-Za-z0-9_])|(?<=\\n)|(?<=%3D))({'|'.join(_ISSUED)})|{'|'.join(_PLACED)}")
 _MAYBE_RANDOM = re.compile(
-    r"(?<![\w+/.-])(?:[A-Za-z0-9]{24,}={0,2}|[A-Za-z0-9+/]{40,}={0,2}|[A-Za-z0-9+/]{18,}={1,2})(?![\w=+/-]|\.\w)"
+    r"(?<![\w+/.-])(?!(?:N|N?St)\d+[a-z_]\w*(?:E|error|exception)\b)"  # as C++ names the type of an exception
+    r"(?:[A-Za-z0-9]{24,}={0,2}|[A-Za-z0-9+/]{40,}={0,2}|[A-Za-z0-9+/]{18,}={1,2})(?![\w=+/-]|\.\w)"
 )
 
 
