@@ -40,7 +40,9 @@ def _report(question: Question, loaded: pipeline.Loaded, job: Job) -> str:
     report = pipeline.report_on(loaded, job, pipeline.Options(redact=question.redact))
     if not question.as_html:
         return report.model_dump_json(indent=2)
-    return to_html(report, loaded.redact(report), served=Served(_number(job, loaded), question.is_sample))
+    return to_html(
+        report, loaded.redact(report), served=Served(_number(job, loaded), question.is_sample, question.redact)
+    )
 
 
 def _comparison(question: Question, loaded: pipeline.Loaded, jobs: tuple[Job, Job]) -> str:
@@ -52,7 +54,11 @@ def _comparison(question: Question, loaded: pipeline.Loaded, jobs: tuple[Job, Jo
         return json.dumps(comparison.as_json(), indent=2)
     numbers = [_number(job, loaded) for job in jobs]
     return comparison_page(
-        comparison=comparison, headline=headline(comparison), sections=sections(comparison), numbers=numbers
+        Served(is_redacted=question.redact),
+        comparison=comparison,
+        headline=headline(comparison),
+        sections=sections(comparison),
+        numbers=numbers,
     )
 
 

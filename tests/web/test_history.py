@@ -126,4 +126,5 @@ def test_saved_redacted_page_names_no_host(url, page, tmp_path):
     page.check("#redact")
     page.click("#analyze")
     expect(page.locator("#summary")).to_contain_text("host-")
-    assert "gpu0" not in saved(page, tmp_path).read_text()
+    file = saved(page, tmp_path)
+    assert (file.name, "gpu0" in file.read_text()) == ("report-redacted.html", False)

@@ -42,6 +42,7 @@ class Served:
     number: int = 1
     """The job's place among those in the logs, from the oldest."""
     is_sample: bool = False
+    is_redacted: bool = False
 
 
 def to_html(report: Report, redacted: Report | None = None, *, served: Served | None = None) -> str:
@@ -67,8 +68,8 @@ def form_page(text: str = "", error: str = "", *, redact: bool = False, megabyte
     return _render("form.html", text=text, error=error, redact=redact, rules=rules)
 
 
-def comparison_page(**values: object) -> str:
-    return _render("comparison.html", served=Served(), **values)
+def comparison_page(served: Served, **values: object) -> str:
+    return _render("comparison.html", served=served, **values)
 
 
 def _render(template: str, **values: object) -> str:

@@ -57,13 +57,13 @@ async function startForm() {
   }
 
   // From the page as it was served, so that nothing of the form's input can be in it.
-  function save() {
+  function save({ file }) {
     const page = new DOMParser().parseFromString(views.answer.html, "text/html");
     for (const control of page.querySelectorAll("[data-live]")) control.remove();
     page.querySelector(".brand").textContent = "postmortem";
     const html = `<!DOCTYPE html>\n<!-- postmortem report -->\n${page.documentElement.outerHTML}\n`;
     const href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
-    Object.assign(document.createElement("a"), { href, download: "postmortem-report.html" }).click();
+    Object.assign(document.createElement("a"), { href, download: file }).click();
   }
 
   const actions = {
@@ -71,7 +71,7 @@ async function startForm() {
     "#sample": () => analyze({ ...InputForm.EMPTY, sample: true, setAside: history.state.input }),
     "#cancel": sending.cancel,
     "#forget": forget,
-    "#save": save,
+    "#save": (button) => save(button.dataset),
     "#edit": changeInput,
     "[data-job]": (button) => openJob(button.dataset),
     '.brand a[href=""]': () => views.openForm(InputForm.EMPTY),
