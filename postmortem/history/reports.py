@@ -1,11 +1,13 @@
 """A report for each job under a folder: the saved one, or else one made from its logs."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from postmortem import pipeline
+from postmortem.report.privacy.texts import rewritten
 from postmortem.report.schema import Report
 from postmortem.util.errors import PostmortemError
 
@@ -37,9 +39,15 @@ def _saved(folder: Path) -> tuple[list[Report], dict[str, str]]:
         except ValidationError:
             skipped[str(path)] = "damaged, or no report"
         else:
+            report = _with_its_own_hosts(report, str(path.relative_to(folder))) if report.redacted else report
             is_dated = report.job.id and report.job.ended
             reports[f"{report.job.id} {report.job.ended}" if is_dated else report.model_dump_json()] = report
     return list(reports.values()), skipped
+
+
+def _with_its_own_hosts(report: Report, file: str) -> Report:
+    """Each redacted report has a `host-1`, and they are not the same machine."""
+    return rewritten(report, lambda text: f"{text} of {file}" if re.fullmatch(r"(host|address)-\d+", text) else text)
 
 
 def _made(folder: Path) -> list[Report]:

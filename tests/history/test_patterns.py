@@ -59,3 +59,12 @@ def test_reports_of_the_first_release_show_a_pattern_too(tmp_path, run, request)
 def test_redaction_reaches_the_hosts_of_other_jobs(tmp_path):
     jobs(tmp_path, [(90, 2, "secret-a"), (40, 3, "secret-b")])
     assert "secret" not in analyze(tmp_path, redact=True).model_dump_json()
+
+
+def test_stand_ins_of_redacted_reports_are_not_taken_for_one_host(tmp_path, run):
+    logs = jobs(tmp_path / "logs", [(90, 2, "gpu01"), (40, 3, "gpu02"), (170, 5, "gpu03")])
+    write(
+        tmp_path / "saved", {f"{log.stem}.json": analyze(log, redact=True).model_dump_json() for log in logs.iterdir()}
+    )
+    answers = json.loads(run("history", tmp_path / "saved", "--format", "json").stdout)
+    assert (answers["patterns"], answers["jobs"][0]["hosts"]) == ([], ["host-2 of slurm-4102.json"])

@@ -38,7 +38,7 @@ def test_rank_whose_gpu_is_stuck_is_waited_for_though_it_waits_too():
     picture = picture_of("hsdp-hang-kernel-dumps-2.14")
     assert picture.root[0].fates[0].text.startswith("has not started")
     assert outline(picture.branches) == [([3], [2], [([1], [3], [])]), ([0], [2], [])]
-    assert all(arrow.is_shown for arrow in picture.arrows)
+    assert [arrow.is_shown for arrow in picture.arrows] == [True, False, True]  # rank 3 has issued rank 1's call too
 
 
 def test_deadlock_closes_its_circle():

@@ -56,7 +56,7 @@ def test_four_ranks_hang_under_the_culprit_in_their_groups(page, show):
     assert words(page.locator(".root")) == ["culprit rank 2 has not started _ALLGATHER_BASE #28 (mesh_shard) on gpu01"]
     assert words(page.locator(".tree > ul > li > .node b")) == ["rank 3", "rank 0"]
     assert words(page.locator(".tree > ul > li > .node em")) == ["mesh_shard", "mesh_replicate"]
-    assert words(page.locator(".tree li li .node b, .tree li li .arrow")) == ["rank 1", "waits for rank 3"]
+    assert words(page.locator(".tree li li .node b, .tree li li .arrow")) == ["rank 1", "probably waits for rank 3"]
     assert page.locator("h2").first.text_content() == "Who waits for whom"
     assert_readable(page)
 
@@ -72,7 +72,7 @@ def test_16384_ranks_fold_into_four_boxes(page, show):
 
 
 def test_inferred_arrow_is_dashed_and_says_so(page, show):
-    show(RECORDINGS / "1f1b-sleep-2.14/logs")
+    show(RECORDINGS / "hsdp-hang-kernel-dumps-2.14/logs")
     lines = page.locator(".arrow").evaluate_all("all => all.map(e => getComputedStyle(e, '::before').borderLeftStyle)")
     said = words(page.locator(".arrow"))
     assert set(lines) == {"solid", "dashed"}

@@ -39,7 +39,8 @@ def _nan(nan: Nan, curve: Curve) -> Iterator[str]:
         yield f"The loss is not finite from {first} on, too briefly to tell whether it would have stayed so."
         return
     if sound := nan.last_finite:
-        yield f"The last sound loss logged is {sound.loss:.4g}, at {name_step(sound, curve)}."
+        whose = f" by {name_ranks(nan.ranks)}" if len(nan.ranks) == 1 else ""
+        yield f"The last sound loss logged{whose} is {sound.loss:.4g}, at {name_step(sound, curve)}."
     if nan.ranks:
         yield f"At {first} only {name_ranks(nan.ranks)} had it. The others' losses were still finite."
     if nan.last.loss == 0 and sound and sound.loss:

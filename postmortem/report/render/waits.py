@@ -120,7 +120,8 @@ def _in_group(first: frozenset[int], group: Group, culprits: frozenset[int], *, 
             inferred |= culprits
     # A collective needs every member, but a transfer only its other end.
     needs_all = not group.transfers or (group.members_stated and len(group.members) == 2)
-    shown = behind if group.members and needs_all else frozenset()
+    # A rank that is queued has issued this call too, and which of its calls came first is only inferred.
+    shown = behind - (set(group.queued) - culprits) if group.members and needs_all else frozenset()
     return _Waiters(first, group, shown if is_sure else shown - culprits, behind | inferred)
 
 
