@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -133,3 +134,15 @@ def test_name_from_the_middle_of_a_large_log(source, tmp_path, run):
 def test_host_name_from_a_log_reaches_no_command():
     line = "srun: error: Node failure on gpu7;reboot"
     assert not any("reboot" in step for step in analyze_text(line).verdict.steps)
+
+
+def test_accounts_that_differ_only_in_their_numbers():
+    homes = "/home/s204117/a.txt\n/home/s204593/a.txt\n" + "loading\n" * 50
+    assert quoted("s204593 holds the lock", homes) == "user-1 holds the lock"
+
+
+def test_threads_redact_side_by_side():
+    log = f"MASTER_ADDR={HOST} in /home/{USER}\n" * 2000 + traceback(f"ValueError: {USER} on {HOST}")
+    with ThreadPoolExecutor(4) as pool:
+        summaries = set(pool.map(lambda _: analyze_text(log, redact=True).verdict.summary, range(8)))
+    assert [summary[-17:] for summary in summaries] == ["user-1 on host-1."]

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 
 from postmortem.normalise.decode import decode
 from postmortem.normalise.masks import mask
 from postmortem.report.privacy.addresses import is_public
-from postmortem.report.privacy.places import PLACES, Kind, Place
+from postmortem.report.privacy.places import PLACES, Kind, Place, places_in
 from postmortem.report.privacy.words import is_a_file_name, is_common, is_of_folder_words, names_nobody
 from postmortem.scan.literals import Literal, Searcher
 from postmortem.scan.spans import line_end, line_start
@@ -53,7 +52,7 @@ class Names:
     def read(self, blocks: Iterable[bytes]) -> None:
         """Of lines that differ only in their numbers, one is enough: `gpu01` gives away `gpu02`."""
         seen: set[bytes] = set()
-        for line in (line for block in blocks for line in _lines_with_cues(block)):
+        for line in _lines_with_cues(blocks):
             if (shape := mask(line)) not in seen:
                 if len(seen) < _MOST_REMEMBERED:
                     seen.add(shape)
@@ -70,20 +69,11 @@ def _stands_out(name: str) -> bool:
     return not (is_common(name) or is_of_folder_words(name) or is_a_file_name(name))
 
 
-def places_in(text: str) -> list[Place]:
-    """Those that it may have."""
-    cues = {_cues().literals[index].text for index in _cues().found_in(text)}
-    return [place for place in PLACES if not cues.isdisjoint(place.cues)] if cues else []
-
-
-def _lines_with_cues(block: bytes) -> Iterator[str]:
-    end = 0
-    for position, _ in _cues().hits(block):
-        if position > end:
-            end = line_end(block, position - 1)
-            yield decode(block[line_start(block, position - 1) : end])
-
-
-@cache
-def _cues() -> Searcher:
-    return Searcher(Literal(cue, ignore_case=True) for place in PLACES for cue in place.cues)
+def _lines_with_cues(blocks: Iterable[bytes]) -> Iterator[str]:
+    searcher = Searcher(Literal(cue, ignore_case=True) for place in PLACES for cue in place.cues)
+    for block in blocks:
+        end = 0
+        for position, _ in searcher.hits(block):
+            if position > end:
+                end = line_end(block, position - 1)
+                yield decode(block[line_start(block, position - 1) : end])

@@ -140,3 +140,9 @@ _HOSTS = [
     _at("tfevents", r"tfevents\.\d+\.(?P<host>[\w-]+)"),
 ]
 PLACES = [*_USERS, *_OWNERS, *_HOSTS]
+
+
+def places_in(text: str) -> list[Place]:
+    """Those that it may have."""
+    lowered = text.lower()
+    return [place for place in PLACES if any(map(lowered.__contains__, place.cues))]

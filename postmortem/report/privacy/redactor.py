@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from postmortem.report.privacy import addresses
-from postmortem.report.privacy.names import Names, places_in
+from postmortem.report.privacy.names import Names
 from postmortem.report.privacy.paths import parts_of_paths
+from postmortem.report.privacy.places import places_in
 from postmortem.report.privacy.spans import Span, replaced
 from postmortem.report.privacy.words import FILE_ENDINGS, is_common, names_nobody
 from postmortem.util.hostlists import expand
@@ -30,7 +31,7 @@ class Redactor:
         self._users = names.users
         people = dict.fromkeys(names.others, "name") | dict.fromkeys(names.users, "user")
         self._people = {name.lower(): kind for name, kind in people.items() if not is_common(name)}
-        self._person = re.compile(rf"{_START}({_any_of(map(re.escape, self._people))})\d*(?![A-Za-z0-9])", re.I)
+        self._person = re.compile(rf"{_START}({_any_of(map(_shape, self._people))})\d*(?![A-Za-z0-9])", re.I)
         shapes, domains = _any_of(map(_shape, names.hosts)), _any_of(map(re.escape, names.domains))
         self._host = re.compile(
             rf"{_START}(?:({shapes}){_INTERFACE}(?![A-Za-z0-9]){_DOMAIN}|(?:([\w-]+)\.)?(?:{domains})\b)"
@@ -102,9 +103,9 @@ def _full_names(text: str) -> Found:
     return (((start, end), ("host", text[start:end].partition(".")[0])) for start, end in addresses.full_names_in(text))
 
 
-def _shape(host: str) -> str:
+def _shape(name: str) -> str:
     """`gpu01` gives away `gpu17`. `gpu1` does not, since `gpu0` may be a device."""
-    return re.sub(r"\d", r"\\d", re.escape(host)) if sum(map(str.isdigit, host)) > 1 else re.escape(host)
+    return re.sub(r"\d", r"\\d", re.escape(name)) if sum(map(str.isdigit, name)) > 1 else re.escape(name)
 
 
 def _any_of(patterns: Iterable[str]) -> str:
