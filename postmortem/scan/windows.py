@@ -118,7 +118,7 @@ class _Picker:
         spans: list[Span] = []
         worn: dict[int, Span] = {}
         streak = fresh_until = 0
-        for start, end, alarm in () if self._flood.covers(block.data) else _hit_lines(block.data, self._searcher):
+        for start, end, alarm in () if self._flood.covers(block.data) else hit_lines(block.data, self._searcher):
             first, last = block.offset + start, block.offset + end
             age, key = self._repeats.note(block.data[start:end], first)
             if age is Age.WORN:
@@ -152,7 +152,7 @@ class _Picker:
         self._wanted_until = max([self._wanted_until, *(end for _, end in spans)])
 
 
-def _hit_lines(data: bytes, searcher: Searcher) -> Iterator[tuple[int, int, bool]]:
+def hit_lines(data: bytes, searcher: Searcher) -> Iterator[tuple[int, int, bool]]:
     """The start and end of each line with a hit, and whether any of its hits is an alarm."""
     start, end, alarm = 0, 0, False
     for position, literal in searcher.hits(data):

@@ -4,7 +4,7 @@ import ipaddress
 import re
 from collections.abc import Iterator
 
-from postmortem.report.privacy.spans import Span
+from postmortem.scan.spans import Span
 
 _PUBLIC = re.compile(
     r"(?:^|\.)(?:pytorch\.org|python\.org|pypi\.org|pythonhosted\.org|kernel\.org|arxiv\.org|open-mpi\.org|anaconda\.org"

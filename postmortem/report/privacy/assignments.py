@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from postmortem.report.privacy.spans import Span
+from postmortem.scan.spans import Span
 
 _QUOTE = r"""\\*["']"""
 """JSON within JSON escapes it, once or more."""

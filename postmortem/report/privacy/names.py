@@ -10,7 +10,7 @@ from postmortem.report.privacy.addresses import is_public
 from postmortem.report.privacy.places import PLACES, Kind, Place, places_in
 from postmortem.report.privacy.words import is_a_file_name, is_common, is_of_folder_words, names_nobody
 from postmortem.scan.literals import Literal, Searcher
-from postmortem.scan.spans import line_end, line_start
+from postmortem.scan.windows import hit_lines
 from postmortem.util.hostlists import expand
 
 _NO_HOST = re.compile(r"^\d+\.\d|^\d{4}-\d\d-\d\d|^(?:local)?host\b|^[\d.]+[a-zA-Z]{1,3}$|:")
@@ -71,9 +71,4 @@ def _stands_out(name: str) -> bool:
 
 def _lines_with_cues(blocks: Iterable[bytes]) -> Iterator[str]:
     searcher = Searcher(Literal(cue, ignore_case=True) for place in PLACES for cue in place.cues)
-    for block in blocks:
-        end = 0
-        for position, _ in searcher.hits(block):
-            if position > end:
-                end = line_end(block, position - 1)
-                yield decode(block[line_start(block, position - 1) : end])
+    return (decode(block[start:end]) for block in blocks for start, end, _ in hit_lines(block, searcher))

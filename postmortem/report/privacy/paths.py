@@ -6,8 +6,8 @@ from itertools import groupby, takewhile
 from typing import Literal
 
 from postmortem.report.privacy.addresses import is_public
-from postmortem.report.privacy.spans import Span
 from postmortem.report.privacy.words import is_a_file_name, is_common, is_of_common_words, is_of_folder_words
+from postmortem.scan.spans import Span
 
 Role = Literal["user", "dir", "library"]
 """`dir` is any number of folders that may be anybody's. In a `library` part nothing is a name."""

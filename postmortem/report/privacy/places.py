@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from postmortem.report.privacy.spans import Span
+from postmortem.scan.spans import Span
 
 Kind = Literal["user", "host", "name"]
 """A `name` is that of a user, a group or a project: the place does not tell."""

@@ -8,8 +8,9 @@ from postmortem.report.privacy import addresses
 from postmortem.report.privacy.names import Names
 from postmortem.report.privacy.paths import parts_of_paths
 from postmortem.report.privacy.places import places_in
-from postmortem.report.privacy.spans import Span, replaced
+from postmortem.report.privacy.spans import replaced
 from postmortem.report.privacy.words import FILE_ENDINGS, is_common, names_nobody
+from postmortem.scan.spans import Span
 from postmortem.util.hostlists import expand
 from postmortem.util.ranges import fold
 

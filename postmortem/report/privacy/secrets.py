@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from postmortem.report.privacy.assignments import assigned_secrets, looks_random
-from postmortem.report.privacy.spans import Span, replaced
+from postmortem.report.privacy.spans import replaced
 from postmortem.report.privacy.texts import rewritten, texts_of
 from postmortem.report.schema import Report
+from postmortem.scan.spans import Span
 
 MASK = "[masked]"
 _SHORTEST_TO_FOLLOW = 8

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-Span = tuple[int, int]
+from postmortem.scan.spans import Span
+
 Found = TypeVar("Found")
 
 

@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from postmortem.read.files import NEVER_LOGS
 from postmortem.read.kinds import IMAGE, SKIPPED_SUFFIXES
-from postmortem.report.privacy.redaction import redact
+from postmortem.report.privacy import redaction
 from postmortem.report.render import boxes, charts, commands, excerpts, pictures, waits, wording
 from postmortem.report.render.exports import exports_of
 from postmortem.report.schema import ContextLine, Report
@@ -47,15 +47,16 @@ class Served:
 
 def to_html(report: Report, redacted: Report | None = None, *, served: Served | None = None) -> str:
     """Without `redacted`, the copy for the public lacks only the names that the report itself gives away."""
-    shared = {"exports": exports_of(report), "public_exports": exports_of(redacted or redact(report))}
+    shared = {
+        "exports": [] if report.redacted else exports_of(report),
+        "public_exports": exports_of(redacted or redaction.redact(report)),
+    }
     layout = {
         "map": pictures.rank_map(report),
         "plots": list(charts.plots(report.curve)) if report.curve else [],
         "picture": waits.wait_picture(report),
         "is_about_waiting": report.verdict.category in waits.ABOUT_WAITING,
-        "list_ranks": boxes.list_ranks,
         "excerpts": [(citation, excerpts.excerpt(citation)) for citation in report.verdict.evidence],
-        "split_at_commands": commands.split_at_commands,
         "columns": pictures.alignment_columns(report),
     }
     return _render("report.html", report=report, verdict=report.verdict, served=served, **shared, **layout)
@@ -83,6 +84,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals |= {"style": Markup(_STYLE), "script": Markup(_SCRIPT), "policy": POLICY}
     environment.globals |= {"wording": wording, "ranges": ranges, "charts": charts, "marks": pictures.MARKS}
+    environment.globals |= {"list_ranks": boxes.list_ranks, "split_at_commands": commands.split_at_commands}
     environment.globals["image"] = IMAGE
     environment.filters["prose"] = _prose
     environment.tests["frame_at"] = _is_frame_at

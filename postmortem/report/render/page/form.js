@@ -62,8 +62,7 @@ async function startForm() {
     for (const control of page.querySelectorAll("[data-live]")) control.remove();
     page.querySelector(".brand").textContent = "postmortem";
     const html = `<!DOCTYPE html>\n<!-- postmortem report -->\n${page.documentElement.outerHTML}\n`;
-    const href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
-    Object.assign(document.createElement("a"), { href, download: file }).click();
+    download(new Blob([html], { type: "text/html" }), file);
   }
 
   const actions = {

@@ -15,15 +15,16 @@ async function copy(text, shownOn) {
   setTimeout(() => shownOn.classList.remove("copied"), 1200);
 }
 
+function download(blob, name) {
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name }).click();
+}
+
 document.addEventListener("click", ({ target }) => {
   const exported = () => target.parentElement.querySelector("textarea").value;
   if (target.matches(".copy")) copy(target.textContent, target);
   if (target.matches(".copy-command")) copy(target.previousElementSibling.textContent, target);
   if (target.matches("[data-copy]")) copy(exported(), target);
-  if (target.matches("[data-download]")) {
-    const href = URL.createObjectURL(new Blob([exported()]));
-    Object.assign(document.createElement("a"), { href, download: target.dataset.download }).click();
-  }
+  if (target.matches("[data-download]")) download(new Blob([exported()]), target.dataset.download);
 });
 
 document.addEventListener("keydown", (event) => {
