@@ -1,7 +1,7 @@
 """A grammar that names something unknown fails when it is compiled."""
 
 import pytest
-from lark import Lark
+from lark import Lark, lexer
 from lark.exceptions import GrammarError
 
 from postmortem.parse import aliases
@@ -68,3 +68,11 @@ def test_cached_grammar_is_checked_again_only_when_the_events_change(load, tmp_p
         events.write_text(version)
         assert isinstance(load('start: "a" -> restart'), Lark)
     assert checked == ["old", "new"]
+
+
+def test_terminals_are_not_compared_where_interegular_is_installed(load, monkeypatch):
+    """The switch is private to Lark. If it moves, this fails, where users would only wait for minutes."""
+    monkeypatch.setattr(lexer, "has_interegular", True)
+    monkeypatch.setattr(lexer, "_check_regex_collisions", lambda *_: pytest.fail("the terminals were compared"))
+    assert load('start: "a" -> restart').parse("a").data == "restart"
+    assert lexer.has_interegular
