@@ -23,7 +23,8 @@ benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/watch.py
 
 docs: .venv/installed
-	$(BIN)/postmortem causes --format markdown > docs/causes.md
+	rm -rf docs/causes
+	$(BIN)/python -m postmortem.report.render.catalogue_pages docs
 
 .venv/installed: pyproject.toml $(wildcard slurm/*)
 	$(PYTHON) -m venv .venv

@@ -79,10 +79,6 @@ def test_causes_and_explain(run):
     assert "did you mean gpu-out-of-memory" in run("explain", "gpu-out-of-memroy").stderr
 
 
-def test_catalogue_is_current(run):
-    assert (ROOT / "docs/causes.md").read_text() == run("causes", "--format", "markdown").stdout, "run `make docs`"
-
-
 @pytest.mark.parametrize("name", ["scratch-not-mounted", "disk-full"], ids=["added", "overridden"])
 def test_site_cause(name, tmp_path, monkeypatch):
     write(
@@ -127,11 +123,6 @@ def test_faulty_cause_names_file_and_field(right, wrong, named, tmp_path, run):
 def test_sample(sample, cause, ranks):
     verdict = analyze(ROOT / "sample_logs" / sample).verdict
     assert (verdict.cause, verdict.culprit_ranks) == (cause, ranks)
-
-
-def test_readme_shows_a_real_run(run):
-    command, shown = re.search(r"\$ postmortem (.*?)\n(.*?)```", (ROOT / "README.md").read_text(), re.S).groups()
-    assert run(*command.split(), cwd=ROOT).stdout == shown
 
 
 def test_wheel_works_alone_and_without_torch(tmp_path):

@@ -1,4 +1,4 @@
-"""The knowledge base for people to read: a list, one cause in full, and the page in docs/."""
+"""The knowledge base for people to read: a list, one cause in full, and all of them as Markdown."""
 
 import json
 import textwrap
@@ -10,13 +10,14 @@ from postmortem.knowledge.templates import generic
 from postmortem.report.render.markdown import prose
 from postmortem.scripts import scripts
 
+ABOUT_NAMES = "In a report, values from the log stand in place of the \\<names\\>."
 _WIDTH = 100
 _FURTHER = "Further steps follow from what the job was doing, and from the operation in which the ranks waited."
 _OTHER_ROLES = {"consequence": "consequences", "contributing": "contributing faults", "noise": "noise"}
 
 
-def _sections(causes: Iterable[Cause]) -> dict[str, list[Cause]]:
-    """Roots by category, then the roles that never win against them."""
+def by_section(causes: Iterable[Cause]) -> dict[str, list[Cause]]:
+    """Root causes by category, then the consequences, contributing faults and noise."""
     sections: dict[str, list[Cause]] = {name: [] for name in (*get_args(Category), *_OTHER_ROLES.values())}
     for cause in causes:
         sections[_OTHER_ROLES.get(cause.role, cause.category)].append(cause)
@@ -24,7 +25,7 @@ def _sections(causes: Iterable[Cause]) -> dict[str, list[Cause]]:
 
 
 def as_list(causes: Iterable[Cause]) -> str:
-    sections = _sections(causes)
+    sections = by_section(causes)
     width = max(len(cause.id) for members in sections.values() for cause in members)
     return "\n\n".join(
         "\n".join([name, *(f"  {cause.id:{width}}  {cause.title}" for cause in members)])
@@ -61,17 +62,18 @@ def list_checks(*, as_json: bool) -> str:
 
 
 def as_page(causes: Iterable[Cause]) -> str:
-    blocks = [
-        "# Causes",
-        "`make docs` writes this page from `postmortem/causes/`. `postmortem explain ID` shows one cause. "
-        "In a report, values from the log stand in place of the \\<names\\>.",
-    ]
-    for name, members in _sections(causes).items():
+    blocks = ["# Causes", f"`postmortem explain ID` shows one cause. {ABOUT_NAMES}"]
+    for name, members in by_section(causes).items():
         blocks.append(f"## {name}")
         for cause in members:
-            steps = "\n".join(f"1. {prose(generic(step))}" for step in cause.own_steps)
-            references = " ".join(f"<{reference}>" for reference in cause.references)
-            lead = f"**{prose(cause.title)}.** {prose(cause.why)} Action: {cause.action}."
-            lead += "".join(f" Check: `{name}`." for name in cause.checks)
-            blocks += filter(None, [f"### {cause.id}", lead, steps, _FURTHER * cause.is_about_waiting, references])
+            blocks += [f"### {cause.id}", *paragraphs(cause)]
     return "\n\n".join(blocks)
+
+
+def paragraphs(cause: Cause) -> list[str]:
+    """One cause in Markdown: why it happens, what to do, and where to read more."""
+    lead = f"**{prose(cause.title)}.** {prose(cause.why)} Action: {cause.action}."
+    lead += "".join(f" Check: `{name}`." for name in cause.checks)
+    steps = "\n".join(f"1. {prose(generic(step))}" for step in cause.own_steps)
+    references = " ".join(f"<{reference}>" for reference in cause.references)
+    return list(filter(None, [lead, steps, _FURTHER * cause.is_about_waiting, references]))
