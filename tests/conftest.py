@@ -11,6 +11,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     os.environ["POSTMORTEM_CACHE"] = str(config.rootpath / ".pytest_cache" / "postmortem")
+    os.environ["POSTMORTEM_TRACEBACK"] = "1"  # a bug in a file or a rule fails the test, and is not contained
 
 
 @pytest.fixture(autouse=True)

@@ -24,6 +24,7 @@ from postmortem.scan.literals import Literal
 from postmortem.scan.samples import samples_for
 from postmortem.scan.spans import Window
 from postmortem.scan.windows import Picked, join_ranges, margin_for, pick_range, pick_windows
+from postmortem.util.bugs import containing_bugs
 from postmortem.util.errors import PostmortemError
 
 OnProgress = Callable[[int, int], None]
@@ -60,22 +61,35 @@ class _Reader:
 
     def do(self, task: Range | list[str]) -> Picked | Intake:
         if isinstance(task, Range):
-            return pick_range(task, read_range(task), self.parser.searcher, self.margin)
+            troubles: dict[str, str] = {}
+            with containing_bugs(troubles, task.name):
+                return pick_range(task, read_range(task), self.parser.searcher, self.margin)
+            return Picked(task.name, [], 0, 0, f"{troubles[task.name]} cost a part, and later line numbers are off")
         intake = Intake(Coverage())
-        self.take(open_files(task, intake.coverage), intake)
+        self.take_files(task, intake)
         return intake
 
-    def take(self, sources: Iterator[Source], intake: Intake) -> None:
-        for source in sources:
-            if isinstance(source, Packed):
-                intake.extracts.append(source)
-            elif isinstance(source, Dump):
-                self.add(source, intake)
-            else:
-                samples = samples_for(1 if source.name == self._largest else len(self.files))
-                windows = pick_windows(source, self.parser.searcher, self.margin, samples, intake.coverage)
-                if source.name not in intake.coverage.skipped:
-                    self.add(Scanned(source.name, windows), intake)
+    def take_files(self, names: list[str], intake: Intake, tick: Callable[[], None] = lambda: None) -> None:
+        for name in names:
+            self.take(name, _watched(open_files([name], intake.coverage), tick), intake)
+
+    def take(self, name: str, sources: Iterator[Source], intake: Intake) -> None:
+        """`sources` are those in one file, which may be an archive."""
+        with containing_bugs(intake.coverage.skipped, name):
+            for source in sources:
+                with containing_bugs(intake.coverage.skipped, source.name):
+                    self._take(source, intake)
+
+    def _take(self, source: Source, intake: Intake) -> None:
+        if isinstance(source, Packed):
+            intake.extracts.append(source)
+        elif isinstance(source, Dump):
+            self.add(source, intake)
+        else:
+            samples = samples_for(1 if source.name == self._largest else len(self.files))
+            windows = pick_windows(source, self.parser.searcher, self.margin, samples, intake.coverage)
+            if source.name not in intake.coverage.skipped:
+                self.add(Scanned(source.name, windows), intake)
 
     def add(self, source: Scanned | Dump, intake: Intake) -> None:
         if not self.parse:
@@ -116,7 +130,7 @@ def take_in(
     tasks = _tasks(files)
     ranges: list[Picked] = []
     if len(tasks) == 1 and isinstance(tasks[0], list):  # stdin and one large archive, too: these show each block
-        reader.take(_watched(open_files(tasks[0], coverage), tick), intake)
+        reader.take_files(tasks[0], intake, tick)
     else:
         for result in spread(reader.do, tasks):
             if isinstance(result, Picked):
@@ -125,15 +139,17 @@ def take_in(
             else:
                 _absorb(intake, result)
             tick()
-        reader.take(_watched(open_files([STDIN] * (STDIN in files), coverage), tick), intake)
+        reader.take_files([STDIN] * (STDIN in files), intake, tick)
     for name, parts in groupby(ranges, attrgetter("name")):
-        reader.add(Scanned(name, join_ranges(list(parts), coverage)), intake)
+        with containing_bugs(coverage.skipped, name):
+            reader.add(Scanned(name, join_ranges(list(parts), coverage)), intake)
     for name, text in texts.items():
-        reader.take(unpack(name, io.BytesIO(text.encode(errors="replace")), coverage), intake)
+        reader.take(name, unpack(name, io.BytesIO(text.encode(errors="replace")), coverage), intake)
     originals = {str(Path(name).resolve()) for name in files} if intake.extracts else set()
     for source in merge_extracts(intake.extracts, coverage):
         if source.name not in originals:
-            reader.add(source, intake)
+            with containing_bugs(coverage.skipped, source.name):
+                reader.add(source, intake)
 
     intake.logs = [replace(each, modified=coverage.modified.get(each.file)) for each in intake.logs]
     coverage.files = len(intake.logs)

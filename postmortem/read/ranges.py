@@ -8,6 +8,7 @@ from pathlib import Path
 from postmortem.read.blocks import blocks_between
 from postmortem.read.sources import Coverage, Log
 from postmortem.read.streams import unpack
+from postmortem.util.bugs import containing_bugs
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ def sample_of(name: str) -> bytes:
 
 
 def _plain_log(name: str) -> Log | None:
-    with suppress(OSError), Path(name).open("rb") as file:
+    """A bug is left for the reading of the whole file to meet again, and to record."""
+    with containing_bugs({}, name), suppress(OSError), Path(name).open("rb") as file:
         first = next(unpack(name, file, Coverage()), None)
         return first if isinstance(first, Log) and first.is_plain else None
     return None
