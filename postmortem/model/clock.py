@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from postmortem.normalise.line import Line
-from postmortem.normalise.times import seconds_between, utc_offset
+from postmortem.normalise.times import seconds_between, seconds_from, utc_offset
 
 SKEW = 5.0
 """Seconds by which the clocks of two hosts may differ."""
@@ -43,11 +43,11 @@ def seconds_apart(first: Line, second: Line) -> float | None:
 
 
 def earliest(times: list[datetime]) -> datetime:
-    return min(set(times), key=lambda time: (seconds_between(times[0], time), -time.year))
+    return min(set(times), key=lambda time: (seconds_from(times[0], time), -time.year))
 
 
 def latest(times: list[datetime]) -> datetime:
-    return max(set(times), key=lambda time: (seconds_between(times[0], time), time.year))
+    return max(set(times), key=lambda time: (seconds_from(times[0], time), time.year))
 
 
 def is_clearly_before(first: datetime | None, second: datetime | None) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from postmortem.model.clock import SKEW, earliest, latest
 from postmortem.normalise.line import Line
-from postmortem.normalise.times import seconds_between
+from postmortem.normalise.times import seconds_between, shows_leap_year
 from postmortem.parse.events import (
     Cancelled,
     ClosingError,
@@ -74,6 +74,10 @@ class Events:
         """The different times at which the events say that they happened."""
         stated = [*(exit_.time for exit_ in self.of(WorkerExit)), *(stop.time for stop in self.of(Cancelled))]
         return list(filter(None, dict.fromkeys([event.at.time for event in self.all] + stated)))
+
+    @cached_property
+    def in_leap_year(self) -> bool:
+        return any(map(shows_leap_year, self.times))
 
     @cached_property
     def ranks(self) -> frozenset[int]:

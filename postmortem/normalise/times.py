@@ -1,12 +1,14 @@
 """Time stamps, many of which name no year."""
 
 import re
-from datetime import datetime, timedelta
+from calendar import isleap
+from datetime import MAXYEAR, MINYEAR, datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
 NO_YEAR = 1904
 """The year of a stamp that names none: a leap year in which nobody trained."""
+_COMMON_YEAR = 1906
 
 _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 _CLOCK = r"(?P<hour>\d\d):(?P<minute>\d\d):(?P<second>\d\d)"
@@ -75,19 +77,56 @@ def utc_offset(zone: str) -> timedelta:
 
 
 def near(time: datetime, reference: datetime) -> datetime:
-    """`time`, moved to the year that brings it closest to `reference` if it names none."""
+    """`time`, moved to the year that brings it closest to `reference` if it names none.
+
+    >>> print(near(parse_time("0229 08:00:00"), datetime(2025, 3, 1)))
+    2024-02-29 08:00:00
+    """
     if time.year != NO_YEAR:
         return time
-    year = reference.year + round((reference.month - time.month) / 12)
-    return time if year == NO_YEAR else time.replace(year=year, day=min(time.day, 28 if time.month == 2 else 31))
+    year = min(max(reference.year + round((reference.month - time.month) / 12), MINYEAR), MAXYEAR)
+    if _is_leap_day(time):
+        around = range(max(year - 4, MINYEAR), min(year + 4, MAXYEAR) + 1)
+        year = min(filter(isleap, around), key=lambda leap: abs(leap - year))
+    return time.replace(year=year)
 
 
 def seconds_between(earlier: datetime, later: datetime) -> float:
-    """Negative where `later` is in fact the earlier one.
+    """Negative where `later` is in fact the earlier one. A year that neither names has no 29 February, unless one does.
 
     >>> seconds_between(parse_time("1231 23:59:58"), parse_time("2026-01-01 00:00:03"))
     5.0
     """
-    if later.year == NO_YEAR:
-        return (near(later, earlier) - earlier).total_seconds()
-    return (later - near(earlier, later)).total_seconds()
+    is_open = earlier.month != later.month and earlier.year == NO_YEAR == later.year
+    if is_open and not (_is_leap_day(earlier) or _is_leap_day(later)):
+        earlier = earlier.replace(year=_COMMON_YEAR)
+    return seconds_from(earlier, later)
+
+
+def seconds_from(origin: datetime, time: datetime) -> float:
+    """To sort by. Unlike `seconds_between`, it leaves room for a 29 February that a third stamp may name."""
+    if time.year != NO_YEAR:
+        return (time - near(origin, time)).total_seconds()
+    if origin.year != NO_YEAR:
+        return (near(time, origin) - origin).total_seconds()
+    return (time - origin).total_seconds() + round((origin.month - time.month) / 12) * 366 * 86_400
+
+
+def set_back(time: datetime, seconds: float, in_leap_year: bool) -> datetime:
+    """A stamp without a year stays without one.
+
+    >>> print(set_back(parse_time("0301 00:05:00"), 600, in_leap_year=False))
+    1904-02-28 23:55:00
+    """
+    if time.year != NO_YEAR:
+        return time - timedelta(seconds=seconds) if MINYEAR < time.year < MAXYEAR else time
+    year = NO_YEAR if in_leap_year or _is_leap_day(time) else _COMMON_YEAR
+    return (time.replace(year=year) - timedelta(seconds=seconds)).replace(year=NO_YEAR)
+
+
+def shows_leap_year(time: datetime) -> bool:
+    return _is_leap_day(time) if time.year == NO_YEAR else isleap(time.year)
+
+
+def _is_leap_day(time: datetime) -> bool:
+    return time.day == 29 and time.month == 2

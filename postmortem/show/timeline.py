@@ -10,7 +10,7 @@ from postmortem.model.clock import time_in
 from postmortem.model.jobs.filenames import without_stream
 from postmortem.model.logfile import Events
 from postmortem.normalise.line import Line
-from postmortem.normalise.times import seconds_between
+from postmortem.normalise.times import seconds_from
 
 
 class Timeline:
@@ -43,7 +43,7 @@ class Timeline:
 
     def _stamp(self, line: Line) -> float | None:
         time = time_in(self._zone, line)
-        return seconds_between(self._origin, time) if time else None
+        return seconds_from(self._origin, time) if time else None
 
 
 def _first(stamps: list[float | None], start: int, otherwise: float) -> float:

@@ -51,5 +51,6 @@ def _written(job: Profile) -> datetime:
 
 
 def _last_before(yearless: datetime, limit: datetime) -> datetime:
-    date = near(yearless, limit)
-    return date if date <= limit else near(yearless, date - timedelta(days=365))
+    """29 February may be years back."""
+    dates = [near(yearless, limit.replace(year=max(limit.year - back, 1), day=1)) for back in range(5)]
+    return next((date for date in dates if date <= limit), dates[-1])

@@ -5,11 +5,11 @@ One moment proves nothing, since a node may really start or end late. So it take
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
-from functools import cached_property
+from datetime import datetime
+from functools import cached_property, partial
 from statistics import median_low
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from postmortem.model.hosts import names_host
 from postmortem.model.jobs import filenames
 from postmortem.model.logfile import Events, LogFile, time_of
 from postmortem.normalise.line import Line
-from postmortem.normalise.times import NO_YEAR, seconds_between
+from postmortem.normalise.times import seconds_between, set_back
 from postmortem.parse.events import (
     Cancelled,
     DumpSignal,
@@ -41,6 +41,8 @@ _ALIKE = 2 * SKEW
 """Seconds by which hosts may differ in starting, or in noticing one event."""
 _LONGEST_PAUSE = 120
 """Seconds for which a job lives on after its first timeout."""
+
+_Turn = Callable[[datetime | None], datetime | None]
 
 
 class Offset(NamedTuple):
@@ -96,8 +98,9 @@ def set_clocks(logs: list[LogFile], kernel_logs: list[LogFile]) -> tuple[list[Of
     for clock, offset in ahead.items():
         if _ALIKE < abs(seconds := offset - usual) < WIDEST_ZONES:
             zone = next((event.at.zone for event in reference.events.all if event.at.zone), "")
-            _turn_back(clock.events, seconds, zone)
-            kernel_logs = [_turned_back(log, clock.host, seconds) for log in kernel_logs]
+            earlier = partial(_earlier, seconds, any(each.events.in_leap_year for each in clocks))
+            _turn_back(clock.events, earlier, zone)
+            kernel_logs = [_turned_back(log, clock.host, earlier) for log in kernel_logs]
             offsets.append(Offset(tuple(log.file for log in clock.logs), seconds, reference.logs[0].file))
     return offsets, kernel_logs
 
@@ -139,13 +142,13 @@ def _offset(reference: _Clock, clock: _Clock, longest_wait: float) -> float | No
     return next((zone_in(each) for each in since if abs(each) > longest_wait + _LONGEST_PAUSE), None)
 
 
-def _turn_back(events: Events, seconds: float, zone: str) -> None:
+def _turn_back(events: Events, earlier: _Turn, zone: str) -> None:
     for line in set(_lines(events)):
-        line.time, line.clock = _earlier(line.time, seconds), _earlier(line.clock, seconds)
+        line.time, line.clock = earlier(line.time), earlier(line.clock)
         line.zone = line.zone and zone
     dated: list[WorkerExit | Cancelled] = [*events.of(WorkerExit), *events.of(Cancelled)]
     for event in dated:
-        event.time = _earlier(event.time, seconds)
+        event.time = earlier(event.time)
 
 
 def _lines(events: Events) -> Iterator[Line]:
@@ -154,19 +157,16 @@ def _lines(events: Events) -> Iterator[Line]:
     yield from (line for raised in events.of(Raised) for link in raised.links for line in link.lines)
 
 
-def _turned_back(kernel_log: LogFile, host: str | None, seconds: float) -> LogFile:
+def _turned_back(kernel_log: LogFile, host: str | None, earlier: _Turn) -> LogFile:
     """With the lines of this host changed, unless they state their zone."""
     events = list(map(copy, kernel_log.events.all))
     is_its_file = host is not None and names_host(kernel_log.file, host)
     for event in events:
         line = event.at
         if not line.zone and (is_its_file or (line.writer.host and short_host(line.writer.host) == host)):
-            event.at = replace(line, time=_earlier(line.time, seconds), clock=_earlier(line.clock, seconds))
+            event.at = replace(line, time=earlier(line.time), clock=earlier(line.clock))
     return replace(kernel_log, events=Events(events))
 
 
-def _earlier(time: datetime | None, seconds: float) -> datetime | None:
-    if time is None or not datetime.min.year < time.year < datetime.max.year:
-        return time
-    moved = time - timedelta(seconds=seconds)
-    return moved.replace(year=NO_YEAR) if time.year == NO_YEAR else moved
+def _earlier(seconds: float, in_leap_year: bool, time: datetime | None) -> datetime | None:
+    return time and set_back(time, seconds, in_leap_year)

@@ -6,7 +6,6 @@ both. Each group has a watchdog of its own, so the lines of one rank's timeouts 
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
-from datetime import timedelta
 
 from postmortem.model.identity import Roster
 from postmortem.model.logfile import Events
@@ -14,6 +13,7 @@ from postmortem.model.sources.call_sites import add_call_sites
 from postmortem.model.sources.nccl import communicator_errors
 from postmortem.model.wait import Wait
 from postmortem.normalise.line import Line
+from postmortem.normalise.times import set_back
 from postmortem.parse.events import Counters, Tag, Timeout
 from postmortem.parse.vocabulary import count_elements, read_op
 
@@ -28,7 +28,7 @@ Report = Timeout | Counters
 def read_waits(events: Events, roster: Roster) -> list[Wait]:
     """For each rank and group, the call with the lowest SeqNum, behind which the others queued."""
     by_rank, guessed = _reports_by_rank(events, roster)
-    ranks = [_RankReports(rank, reports[:_MOST_LINES]) for rank, reports in by_rank.items()]
+    ranks = [_RankReports(rank, reports[:_MOST_LINES], events.in_leap_year) for rank, reports in by_rank.items()]
     if any(rank.is_ambiguous for rank in ranks):
         calls = {(wait.group, wait.call) for rank in ranks for wait in rank.whole}
         for rank in ranks:
@@ -64,7 +64,7 @@ def _reports_by_rank(events: Events, roster: Roster) -> tuple[dict[int, list[Rep
 class _RankReports:
     """Joins one rank's lines into waits. What stays ambiguous stays apart, and so is never compared."""
 
-    def __init__(self, rank: int, reports: list[Report]) -> None:
+    def __init__(self, rank: int, reports: list[Report], in_leap_year: bool) -> None:
         self._grouped: dict[tuple[object, ...], Wait] = {}
         """By group and SeqNum. One that comes from a counter line has no call until it is joined."""
         self._loose: dict[tuple[object, ...], Wait] = {}
@@ -73,7 +73,7 @@ class _RankReports:
         key: tuple[object, ...]
         echoed: list[tuple[Wait, tuple[object, ...]]] = []
         for report in reports:
-            wait = _wait(rank, report)
+            wait = _wait(rank, report, in_leap_year)
             key = (wait.call, wait.numel_in, report.ran_for_ms) if isinstance(report, Timeout) else ()
             if wait.group is None and wait.local_id is None and key:
                 self._loose.setdefault(key, wait)
@@ -140,7 +140,7 @@ def _may_have_stale_rank(report: Report) -> bool:
     return report.tag is not None and (report.tag.guid is not None or report.tag.number is not None)
 
 
-def _wait(rank: int, report: Report) -> Wait:
+def _wait(rank: int, report: Report, in_leap_year: bool) -> Wait:
     wait = Wait(rank, report.at)
     if tag := report.tag:
         wait.group = _group_name(tag, report.at)
@@ -158,7 +158,7 @@ def _wait(rank: int, report: Report) -> Wait:
             wait.ran_for = report.ran_for_ms // 1000
             if wait.timeout and abs(wait.ran_for / (1000 * wait.timeout) - 1) < _ROUGHLY:
                 wait.timeout *= 1000  # the line gives seconds, whatever it calls them
-            wait.since = report.at.time and report.at.time - timedelta(seconds=wait.ran_for)
+            wait.since = report.at.time and set_back(report.at.time, wait.ran_for, in_leap_year)
     return wait
 
 

@@ -7,18 +7,19 @@ from postmortem.knowledge.names import name_call
 from postmortem.model.attempt import Attempt
 from postmortem.model.clock import earliest, latest
 from postmortem.normalise.line import Line
-from postmortem.normalise.times import NO_YEAR, near
+from postmortem.normalise.times import NO_YEAR, near, seconds_from
 from postmortem.report.schema import Moment
 from postmortem.util.ranges import name_ranks
 
 
 def timeline(attempt: Attempt, fault: Line | None) -> list[Moment]:
     """`fault` is the line of a local first failure. Moments without a time keep their usual places."""
-    end = attempt.ended
-    moments = [(time and end and near(time, end), what) for time, what in _moments(attempt, fault)]
-    in_order = iter(sorted((moment for moment in moments if moment[0]), key=lambda moment: moment[0] or datetime.min))
-    ordered = (next(in_order) if moment[0] else moment for moment in moments)
-    return [Moment(time=_stamp(time) if time else None, what=what) for time, what in ordered]
+    moments = list(_moments(attempt, fault))
+    if not (end := attempt.ended):
+        return [Moment(time=None, what=what) for _, what in moments]
+    timed = sorted(((time, what) for time, what in moments if time), key=lambda moment: seconds_from(end, moment[0]))
+    in_order = (Moment(time=_stamp(time, end), what=what) for time, what in timed)
+    return [next(in_order) if time else Moment(time=None, what=what) for time, what in moments]
 
 
 def _moments(attempt: Attempt, fault: Line | None) -> Iterator[tuple[datetime | None, str]]:
@@ -45,5 +46,5 @@ def _first(times: Iterable[datetime | None]) -> datetime | None:
     return earliest(known) if known else None
 
 
-def _stamp(time: datetime) -> str:
-    return f"{time:%m-%d %H:%M:%S}" if time.year == NO_YEAR else f"{time:%Y-%m-%d %H:%M:%S}"
+def _stamp(time: datetime, end: datetime) -> str:
+    return f"{time:%m-%d %H:%M:%S}" if time.year == NO_YEAR == end.year else f"{near(time, end):%Y-%m-%d %H:%M:%S}"
