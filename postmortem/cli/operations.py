@@ -1,6 +1,5 @@
 """The commands for those who run a cluster. Each imports what it alone needs, so that `analyze` starts quickly."""
 
-import json
 import os
 import sys
 from pathlib import Path
@@ -28,12 +27,10 @@ def epilog(
 def history(folder: Annotated[Path, typer.Argument(metavar="DIR")], format_: PlainFormat = TextOrJson.text) -> None:
     """Sum up saved JSON reports and plain logs: by job, cause, week and host, and what repeats."""
     from postmortem.history.answers import history
-    from postmortem.history.printing import print_history
+    from postmortem.history.printing import print_history, print_json
 
-    if format_ is TextOrJson.json:
-        print(json.dumps(history(folder), indent=2))
-    else:
-        print_history(history(folder), sys.stdout)
+    with history(folder) as answers:
+        (print_json if format_ is TextOrJson.json else print_history)(answers, sys.stdout)
 
 
 def serve(

@@ -1,115 +1,83 @@
 """Count the failures by cause, week and host, and find what the repeated ones have in common."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import groupby
+from math import fsum
 from pathlib import Path
 from typing import Any
 
-import pandas
-
-from postmortem.history.reports import reports_in
+from postmortem.history.ledger import Entry, Ledger
+from postmortem.history.reports import enter_reports
 from postmortem.report.build.patterns import pattern_in
-from postmortem.report.schema import Failure, Report
 
-Rows = list[dict[str, Any]]
-
-
-def history(folder: Path) -> dict[str, Any]:
-    reports, skipped = reports_in(folder)
-    failed = [report for report in reports if report.verdict.category != "none"]
-    jobs = pandas.DataFrame(
-        map(_job_row, failed), columns=["cause", "category", "signature", "site", "week", "gpu_hours"]
-    )
-    jobs["gpu_hours"] = jobs["gpu_hours"].astype(float)
-    by_signature = defaultdict(list)
-    for report in failed:
-        by_signature[report.verdict.signature].append(report)
-    recurring = [row for row in _count(jobs, ["signature", "cause", "site"]) if row["failures"] > 1]
-    return {
-        "schema_version": 1,
-        "reports": len(reports),
-        "failures": len(failed),
-        "gpu_hours": round(float(jobs["gpu_hours"].sum()), 1),
-        "failures_with_gpu_hours": int(jobs["gpu_hours"].count()),
-        "patterns": _patterns(by_signature),
-        "jobs": list(map(_listed, reversed(failed))),
-        "by_cause": _count(jobs, ["cause", "category"]),
-        "by_week": sorted(_count(jobs, ["week"]), key=lambda row: row["week"], reverse=True),
-        "recurring": [row | {"jobs": list(map(_name, by_signature[row["signature"]]))} for row in recurring],
-        **_blamed(failed),
-        "skipped": [{"file": file, "reason": reason} for file, reason in skipped.items()],
-    }
+Row = dict[str, Any]
 
 
-def _name(report: Report) -> str:
-    return report.job.id or next(iter(report.job.files), "(unnamed)")
+@contextmanager
+def history(folder: Path) -> Iterator[dict[str, Any]]:
+    """The answers. Their `jobs`, a row for each failure, are an iterator that lasts as long as the context."""
+    with closing(Ledger()) as ledger:
+        skipped = enter_reports(folder, ledger)
+        names: dict[str | None, list[str]] = defaultdict(list, {None: []})
+        for entry in ledger.failed():
+            names[None].append(entry.name)
+            names[entry.signature].append(entry.name)
+        hours = [each for (each,) in ledger.gpu_hours_by() if each is not None]
+        recurring = _count(ledger, "signature", "cause", "site", at_least=2)
+        yield {
+            "schema_version": 1,
+            "reports": len(ledger),
+            "failures": len(names[None]),
+            "gpu_hours": round(fsum(hours), 1),
+            "failures_with_gpu_hours": len(hours),
+            "patterns": list(_patterns(ledger, names)),
+            "jobs": map(_listed, ledger.newest_failed_first()),
+            "by_cause": _count(ledger, "cause", "category"),
+            "by_week": sorted(_count(ledger, "week"), key=lambda row: row["week"], reverse=True),
+            "recurring": [row | {"jobs": names[row["signature"]]} for row in recurring],
+            **_blamed(ledger),
+            "skipped": [{"file": file, "reason": reason} for file, reason in skipped.items()],
+        }
 
 
-def _failure(report: Report) -> Failure:
-    """Older reports hold only the step and the hosts."""
-    step = f"step {report.job.last_step}" if report.job.last_step else None
-    return report.job.failure or Failure(step=step, hosts=report.verdict.culprit_hosts, ran_on=sorted(_hosts(report)))
+def _listed(entry: Entry) -> Row:
+    failure = entry.failure.model_dump(include={"step", "seconds", "hosts"})
+    return {"id": entry.name, "ended": entry.ended and str(entry.ended), "cause": entry.cause} | failure
 
 
-def _listed(report: Report) -> dict[str, Any]:
-    job, failure = report.job, _failure(report).model_dump(include={"step", "seconds", "hosts"})
-    return {"id": _name(report), "ended": job.ended and str(job.ended), "cause": report.verdict.cause} | failure
+def _patterns(ledger: Ledger, names: dict[str | None, list[str]]) -> Iterator[Row]:
+    """Of each signature; and under None of all together, since a bad host or a limit can end a job in many ways."""
+    for signature, jobs in names.items():
+        failures = (failure for entry in ledger.failed(signature) for failure in (entry.failure, *entry.restarts))
+        if (signature is not None or len(names) > 2) and (pattern := pattern_in(failures)):
+            cause = None if signature is None else next(ledger.failed(signature)).cause
+            yield {"cause": cause, "jobs": jobs} | pattern.model_dump()
 
 
-def _patterns(by_signature: dict[str, list[Report]]) -> Rows:
-    """Of each signature; and of all failures together, since a bad host or a limit can end a job in many ways."""
-    groups: list[tuple[str | None, list[Report]]] = [(same[0].verdict.cause, same) for same in by_signature.values()]
-    if len(groups) > 1:
-        groups.insert(0, (None, [report for same in by_signature.values() for report in same]))
-    found = ((cause, reports, pattern_in(_with_restarts(reports))) for cause, reports in groups)
-    return [
-        {"cause": cause, "jobs": list(map(_name, reports))} | pattern.model_dump()
-        for cause, reports, pattern in found
-        if pattern
-    ]
+def _count(ledger: Ledger, *columns: str, at_least: int = 1) -> list[Row]:
+    rows: list[Row] = []
+    for key, jobs in groupby(ledger.gpu_hours_by(*columns), lambda job: job[:-1]):
+        if len(hours := [job[-1] for job in jobs]) >= at_least:
+            known = [each for each in hours if each is not None]
+            total = round(10 * fsum(known), 0) / 10 if known else None
+            rows.append(dict(zip(columns, key, strict=True)) | {"failures": len(hours), "gpu_hours": total})
+    return sorted(rows, key=lambda row: -row["failures"])
 
 
-def _with_restarts(reports: list[Report]) -> list[Failure]:
-    earlier = (
-        each for report in reports for each in report.earlier_attempts if each.category == report.verdict.category
-    )
-    return [*map(_failure, reports), *(attempt.failure for attempt in earlier if attempt.failure)]
-
-
-def _job_row(report: Report) -> tuple[object, ...]:
-    job, verdict = report.job, report.verdict
-    week = f"{job.ended:%G-W%V}" if job.ended else "(unknown)"
-    return verdict.cause, verdict.category, verdict.signature, (verdict.site or "").split(":")[0], week, job.gpu_hours
-
-
-def _count(jobs: pandas.DataFrame, keys: list[str]) -> Rows:
-    hours = jobs.groupby(keys)["gpu_hours"]
-    table = pandas.DataFrame({"failures": hours.size(), "gpu_hours": hours.sum(min_count=1).round(1)})
-    return _rows(table.sort_values("failures", ascending=False, kind="stable"))
-
-
-def _blamed(failed: list[Report]) -> dict[str, Rows]:
+def _blamed(ledger: Ledger) -> dict[str, list[Row]]:
     """A host in many jobs is blamed in some by chance, so each count stands against the failed jobs that it was in."""
-    present = pandas.Series([host for report in failed for host in _hosts(report)], dtype=object).value_counts()
-    hosts = [(host, report.verdict.action == "drain") for report in failed for host in report.verdict.culprit_hosts]
-    gpus = [
-        (culprit.host, str(culprit.bus_id or culprit.gpu), report.verdict.action == "drain")
-        for report in failed
-        for culprit in report.verdict.culprits
-        if culprit.host and (culprit.bus_id or culprit.gpu is not None)
+    present: Counter[str] = Counter()
+    blamed: Counter[tuple[str, ...]] = Counter()
+    as_hardware: Counter[tuple[str, ...]] = Counter()
+    for entry in ledger.failed():
+        present.update(entry.hosts)
+        blamed.update(parts := [*((host,) for host in entry.blamed_hosts), *entry.blamed_gpus])
+        as_hardware.update(parts if entry.is_hardware else [])
+    rows = [
+        dict(zip(("host", "gpu"), part, strict=False))
+        | {"blamed": blamed[part], "as_hardware": as_hardware[part], "failed_jobs": present.get(part[0])}
+        for part in sorted(blamed, key=lambda part: (-as_hardware[part], -blamed[part], part))
     ]
-    tables = {}
-    for name, rows, keys in (("hosts", hosts, ["host"]), ("gpus", gpus, ["host", "gpu"])):
-        blames = pandas.DataFrame(rows, columns=[*keys, "drain"]).groupby(keys)["drain"]
-        table = pandas.DataFrame({"blamed": blames.size(), "as_hardware": blames.sum()})
-        table["failed_jobs"] = table.index.get_level_values("host").map(present.to_dict())
-        tables[name] = _rows(table.sort_values(["as_hardware", "blamed"], ascending=False, kind="stable"))
-    return tables
-
-
-def _hosts(report: Report) -> set[str]:
-    return {*report.job.nodes, *report.verdict.culprit_hosts, *(host for row in report.ranks for host in row.hosts)}
-
-
-def _rows(table: pandas.DataFrame) -> Rows:
-    records = table.reset_index().to_dict("records")
-    return [{str(name): None if pandas.isna(value) else value for name, value in row.items()} for row in records]
+    return {"hosts": [row for row in rows if "gpu" not in row], "gpus": [row for row in rows if "gpu" in row]}

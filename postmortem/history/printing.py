@@ -1,5 +1,9 @@
-"""The answers as tables."""
+"""The answers as tables, or as JSON."""
 
+import json
+from collections.abc import Iterator
+from itertools import islice
+from textwrap import indent
 from typing import IO, Any
 
 from rich.console import Console
@@ -36,9 +40,25 @@ def print_history(answers: dict[str, Any], file: IO[str]) -> None:
         console.print(_text(f"\n{pattern['cause'] or 'All failures'} ({jobs})"))
         console.print(Padding(_text(pattern["summary"]), (0, 0, 0, 2), expand=False))
     for key, title in _TITLES.items():
-        if rows := answers[key]:
-            more = f" (the first {_MOST_ROWS} of {len(rows)})" if len(rows) > _MOST_ROWS else ""
-            console.print(Text(f"\n{title}{more}", "bold"), _table(rows[:_MOST_ROWS]))
+        if count := answers["failures"] if key == "jobs" else len(answers[key]):
+            more = f" (the first {_MOST_ROWS} of {count})" if count > _MOST_ROWS else ""
+            console.print(Text(f"\n{title}{more}", "bold"), _table(list(islice(answers[key], _MOST_ROWS))))
+
+
+def print_json(answers: dict[str, Any], file: IO[str]) -> None:
+    """What `json.dump` writes with `indent=2`, but a row at a time."""
+    for n, (key, value) in enumerate(answers.items()):
+        file.write(f'{"," if n else "{"}\n  "{key}": ')
+        file.writelines(_json_rows(iter(value)) if isinstance(value, list | Iterator) else [json.dumps(value)])
+    file.write("\n}\n")
+
+
+def _json_rows(rows: Iterator[dict[str, Any]]) -> Iterator[str]:
+    opening = "["
+    for row in rows:
+        yield f"{opening}\n{indent(json.dumps(row, indent=2), '    ')}"
+        opening = ","
+    yield "[]" if opening == "[" else "\n  ]"
 
 
 def _table(rows: list[dict[str, Any]]) -> Table:

@@ -1,11 +1,14 @@
 """What repeated failures have in common, over plain synthetic logs."""
 
 import json
+import tracemalloc
 from datetime import timedelta
 
 import pytest
 
 from postmortem import analyze
+from postmortem.history.answers import history
+from postmortem.history.printing import print_json
 from tests.nccl_job import traceback, write
 from tests.steps import START, steps, text
 
@@ -68,3 +71,35 @@ def test_stand_ins_of_redacted_reports_are_not_taken_for_one_host(tmp_path, run)
     )
     answers = json.loads(run("history", tmp_path / "saved", "--format", "json").stdout)
     assert (answers["patterns"], answers["jobs"][0]["hosts"]) == ([], ["host-2 of slurm-4102.json"])
+
+
+def test_memory_does_not_follow_the_number_of_reports(tmp_path, request):
+    stored = json.loads((request.config.rootpath / "tests/stored/report-1.json").read_text())
+
+    def peak(count):
+        for job in range(count):
+            stored["job"] |= {"id": str(job), "nodes": [f"gpu{n}" for n in range(32)]}
+            write(tmp_path / "saved", {f"{job}.json": json.dumps(stored)})
+        tracemalloc.start()
+        try:
+            with history(tmp_path / "saved") as answers, (tmp_path / "answers").open("w") as file:
+                print_json(answers, file)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(1)  # loads the causes
+    few, many = peak(50), min(peak(550), peak(550))  # now and then Python rebuilds its table of interned names
+    assert (many - few) / 500 < 500
+    assert len(json.loads((tmp_path / "answers").read_text())["jobs"]) == 550
+
+
+def test_json_is_laid_out_as_the_standard_library_does(tmp_path, run):
+    output = run("history", jobs(tmp_path, [(90, 2, "gpu01"), (90, 3, "gpu02")]), "--format", "json").stdout
+    assert output == json.dumps(json.loads(output), indent=2) + "\n"
+
+
+def test_code_beside_the_logs_is_not_read(tmp_path, run):
+    failed = traceback("KeyError: 'label'", 1)
+    write(jobs(tmp_path, [(90, 2, "gpu01")]), {"test_errors.py": failed, ".venv/slurm-9.out": failed})
+    assert run("history", tmp_path).stdout.startswith("1 failures in 1 reports.")
