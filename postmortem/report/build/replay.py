@@ -71,7 +71,7 @@ class _Cast:
     def common_order(self) -> list[Meeting] | None:
         """One that fits all but the odd ranks. Nobody hangs if all keep to it."""
         earliest_first = sorted(self._usual, key=lambda meeting: self.groups.index(meeting.group))
-        sorter = TopologicalSorter[Meeting](dict.fromkeys(earliest_first, ()))
+        sorter: TopologicalSorter[Meeting] = TopologicalSorter(dict.fromkeys(earliest_first, ()))
         for rank in self._peers:
             logged = list(self._parts[rank])
             unlogged = [meeting for meeting in self._usual if rank in self.meetings[meeting] and meeting not in logged]
