@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test test-cuda lint docs benchmark
 
 demo: .venv/installed
-	$(BIN)/postmortem analyze sample_logs/out-of-memory
+	$(BIN)/postmortem analyze sample_logs/cascade
 
 test: lint
 	$(BIN)/pytest

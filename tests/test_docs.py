@@ -67,6 +67,26 @@ def test_catalogue_as_one_page_holds_every_cause(run):
     assert sorted(headings) == sorted(bundled_causes())
 
 
-def test_readme_shows_a_real_run(run):
-    command, shown = re.search(r"\$ postmortem (.*?)\n(.*?)```", (ROOT / "README.md").read_text(), re.S).groups()
-    assert run(*command.split(), cwd=ROOT).stdout == shown
+def shown(page, command):
+    """The output that a page shows under a command."""
+    return re.search(rf"^\$ postmortem {command}.*\n((?s:.*?))```", (ROOT / page).read_text(), re.M)[1]
+
+
+def is_excerpt(excerpt, whole):
+    """A line that holds only `…` stands for any number of lines."""
+    return re.fullmatch("(?s:.*)".join(map(re.escape, re.split(r"(?m)^…\n", excerpt))), whole)
+
+
+def test_whole_report_is_a_real_one(run):
+    assert shown("sample_logs/README.md", "analyze") == run("analyze", "sample_logs/cascade", cwd=ROOT).stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "evidence"), [("analyze", "sample_logs/cascade"), ("snapshot", "tests/stored/snapshot-1.json")]
+)
+def test_readme_shows_real_reports(command, evidence, run):
+    assert is_excerpt(shown("README.md", command), run("analyze", evidence, cwd=ROOT).stdout)
+
+
+def test_readme_quotes_the_recorded_search_for_a_bad_host():
+    assert is_excerpt(shown("README.md", "check hosts"), shown("docs/bad-hosts.md", "check hosts"))
