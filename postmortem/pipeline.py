@@ -4,7 +4,7 @@ import os
 import pathlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from postmortem.checks.confirm import confirm
@@ -25,15 +25,18 @@ from postmortem.read.sources import Coverage
 from postmortem.report.build.context import add_context
 from postmortem.report.build.reports import build_report
 from postmortem.report.privacy.secrets import mask_secrets
+from postmortem.report.privacy.texts import rewritten
 from postmortem.report.schema import Report
 from postmortem.scan.extracts import from_offset, write_extract
 from postmortem.scan.spans import Window
 from postmortem.util.errors import PostmortemError
+from postmortem.util.names import spelt_out
 
 if TYPE_CHECKING:
     from postmortem.report.privacy.names import Names
 
 Path = str | os.PathLike[str]
+Paths = Path | Iterable[Path]
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,15 @@ class Loaded:
 
     @cached_property
     def decided(self) -> dict[Job, list[Decision]]:
-        return {job: [decide(attempt, self.matcher) for attempt in each] for job, each in self.attempts.items()}
+        decide_on = partial(decide, matcher=self.matcher, lost_a_file=self.coverage.met_a_bug)
+        return {job: list(map(decide_on, attempts)) for job, attempts in self.attempts.items()}
+
+    @cached_property
+    def has_odd_names(self) -> bool:
+        """Whether the name of some file cannot be printed as it is."""
+        files = (file for job in self.attempts for file in job.files)
+        names = " ".join([*files, *self.windows, *self.coverage.skipped, *self.coverage.damaged])
+        return spelt_out(names) != names
 
     @cached_property
     def names(self) -> "Names":
@@ -92,35 +103,39 @@ class Loaded:
         newest_first = list(reversed(self.attempts))
         if not wanted:
             return next((job for job in newest_first if self.decided[job][-1].candidates), newest_first[0])
-        if found := next((job for job in newest_first if job.is_called(wanted)), None):
+        if found := next(
+            (job for job in newest_first if job.is_called(wanted) or spelt_out(job.name or "") == wanted), None
+        ):
             return found
         names = [job.name for job in newest_first if job.name]
         raise PostmortemError(f"no job {wanted!r} in these logs; the newest are {', '.join(names[:10])}")
 
 
 def analyze(
-    paths: Path | Iterable[Path],
+    paths: Paths,
     *,
     job: str | None = None,
-    causes: Iterable[Path] = (),
+    causes: Paths = (),
     redact: bool = False,
     why: bool = False,
 ) -> Report:
     """Diagnose the logs in files, folders and archives; `-` is standard input.
 
-    `job` chooses among several jobs, `causes` are folders of further causes, `redact` replaces the names of users and
-    machines, and `why` adds the report's `candidates`. Raises PostmortemError if nothing can be read.
+    `job` chooses among several jobs, `causes` is a folder of further causes or several, `redact` replaces the names of
+    users and machines, and `why` adds the report's `candidates`. Raises PostmortemError if nothing can be read.
     """
-    return analyze_paths(
-        [paths] if isinstance(paths, str | os.PathLike) else paths, Options(job, causes, redact, why=why)
-    )
+    return analyze_paths(_listed(paths), Options(job, _listed(causes), redact, why=why))
 
 
 def analyze_text(
-    text: str, *, job: str | None = None, causes: Iterable[Path] = (), redact: bool = False, why: bool = False
+    text: str, *, job: str | None = None, causes: Paths = (), redact: bool = False, why: bool = False
 ) -> Report:
     """Diagnose one log, or a whole post with a log in it."""
-    return analyze_paths([], Options(job, causes, redact, texts={"<text>": text}, why=why))
+    return analyze_paths([], Options(job, _listed(causes), redact, texts={"<text>": text}, why=why))
+
+
+def _listed(paths: Paths) -> list[Path]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 def analyze_paths(paths: Iterable[Path], options: Options, on_progress: OnProgress | None = None) -> Report:
@@ -133,10 +148,15 @@ def report_on(loaded: Loaded, job: Job, options: Options) -> Report:
     """The finished report on one of the jobs that were loaded."""
     report = build_report(loaded.decided, job, loaded.coverage, loaded.paths, why=options.why)
     add_context(report.verdict.evidence, loaded.windows)
+    report = _with_plain_names(report, loaded)
     if options.confirm_with:
         report = confirm(report, options.confirm_with)
     report = mask_secrets(report)
     return loaded.redact(report) if options.redact else report
+
+
+def _with_plain_names(report: Report, loaded: Loaded) -> Report:
+    return rewritten(report, spelt_out) if loaded.has_odd_names else report
 
 
 def analyze_for_page(
@@ -154,7 +174,7 @@ def analyze_each(paths: Iterable[Path]) -> list[Report]:
     with without_collection():
         loaded = load(paths, Options())
         reports = (build_report({job: each}, job, Coverage(), (), why=False) for job, each in loaded.decided.items())
-        return list(map(mask_secrets, reports))
+        return [mask_secrets(_with_plain_names(report, loaded)) for report in reports]
 
 
 def extract(

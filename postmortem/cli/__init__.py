@@ -1,12 +1,16 @@
 """The `postmortem` command: thin callers of the pipeline."""
 
 import sys
+from typing import NoReturn
 
 import typer
 
 from postmortem.cli import watching
+from postmortem.cli.streams import guard_streams
 from postmortem.ingest.heap import without_collection
+from postmortem.util.bugs import HOW_TO_REPORT, describe_bug
 from postmortem.util.errors import PostmortemError
+from postmortem.util.names import spelt_out
 
 
 def _app(*, only_watch: bool) -> typer.Typer:
@@ -41,13 +45,33 @@ def _app(*, only_watch: bool) -> typer.Typer:
 
 
 def main() -> None:
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="replace")
+    command = next(iter(sys.argv[1:]), None)
+    starts_a_job = command == "watch" and sys.argv[2:3] != ["--help"]
+    if not starts_a_job:  # a job gets the streams as they are
+        guard_streams(needs_stdout=command != "epilog")
     try:
-        _app(only_watch=sys.argv[1:2] == ["watch"])(prog_name="postmortem")
-    except PostmortemError as error:
-        print(f"postmortem: {error}", file=sys.stderr)
-        sys.exit(2)
+        _run(only_watch=starts_a_job)
     except SystemExit:
-        if sys.argv[1:2] != ["epilog"]:  # any other status, be it for a mistyped option, would drain the node
+        if command != "epilog":  # any other status, be it for a mistyped option, would drain the node
             raise
+
+
+def _run(*, only_watch: bool) -> None:
+    try:
+        try:
+            _app(only_watch=only_watch)(prog_name="postmortem")
+        finally:
+            print(end="", flush=True)  # while a full disk can still be told of
+    except PostmortemError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(spelt_out(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error)))
+    except MemoryError:
+        _fail("out of memory")
+    except Exception as error:
+        _fail(f"{describe_bug(error)} ended this command. {HOW_TO_REPORT}", status=1)
+
+
+def _fail(message: str, status: int = 2) -> NoReturn:
+    print(f"postmortem: {message}", file=sys.stderr)
+    sys.exit(status)

@@ -1,6 +1,7 @@
 """The commands that read a job's logs or its stacks."""
 
 import gc
+import io
 import os
 import socket
 import sys
@@ -12,14 +13,16 @@ import typer
 
 from postmortem import pipeline
 from postmortem.cli.options import Causes, Python, runner
+from postmortem.cli.output import check_extract_output, check_report_output, write_output
 from postmortem.cli.progress import progress_line
 from postmortem.cli.watching import need_linux
 from postmortem.read.again import keep_stdin
 from postmortem.read.files import STDIN
-from postmortem.report.render.formats import Format, require_content, write_report
+from postmortem.report.render.formats import Format, write_report
 from postmortem.report.schema import Report
 from postmortem.slurm.outputs import locate
 from postmortem.util.errors import PostmortemError
+from postmortem.util.names import spelt_out
 
 _EXIT_CODES = {"none": 0, "retry": 10, "drain": 11, "fix": 12, "investigate": 13}
 
@@ -61,13 +64,19 @@ def analyze(
         folder, missing = _collect(kube, save)
         paths = [str(folder), *(paths or ())]
     files, account = (paths, None) if paths else locate(job or "")
+    if output:
+        check_report_output(output, [*files, *(causes or ())])
     checks = runner(python) if confirm else None
     options = pipeline.Options(
         None if account else job, causes or (), redact, checks, account, why=why, missing=missing
     )
     report, redacted = _diagnose(files, options, format_)
     gc.freeze()  # nor need Python walk it all once more as it exits
-    _write(report, redacted, format_, output)
+    if output:
+        write_report(report, format_, text := io.StringIO(), redacted)
+        write_output(output, text.getvalue())
+    else:
+        write_report(report, format_, sys.stdout, redacted)
     if exit_code:
         raise typer.Exit(_EXIT_CODES[report.verdict.action])
 
@@ -88,20 +97,8 @@ def _collect(job: str, folder: Path | None) -> tuple[Path, dict[str, str]]:
     from postmortem.kubernetes.collect import collect
 
     collected = collect(job, folder)
-    print(f"postmortem: the logs and statuses of {job} are kept in {collected.folder}", file=sys.stderr)
+    print(spelt_out(f"postmortem: the logs and statuses of {job} are kept in {collected.folder}"), file=sys.stderr)
     return collected
-
-
-def _write(report: Report, redacted: Report | None, format_: Format, output: Path | None) -> None:
-    if output is None:
-        write_report(report, format_, sys.stdout, redacted)
-        return
-    require_content(report, format_)
-    try:
-        with output.open("w", encoding="utf-8", errors="replace") as file:
-            write_report(report, format_, file, redacted)
-    except OSError as error:
-        raise PostmortemError(f"cannot write {output}: {error.strerror}") from error
 
 
 def snapshot(
@@ -136,5 +133,6 @@ def extract(
     if tasks > 1 and "%N" not in output and "%t" not in output:
         raise PostmortemError("srun's tasks would overwrite one another: put %N or %t into --output")
     output, *paths = (name.replace("%N", node).replace("%t", str(task)) for name in (output, *paths))
+    check_extract_output(Path(output), [*paths, *(causes or ())])
     part = slice(task, None, tasks) if share else slice(None)
     pipeline.extract(paths, part, Path(output), causes or (), node, env.get("SLURM_JOB_NODELIST", "") * (tasks > 1))

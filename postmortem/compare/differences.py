@@ -15,6 +15,7 @@ from postmortem.report.privacy.secrets import MASK
 from postmortem.report.render.plain import printable
 from postmortem.util import limits
 from postmortem.util.hostlists import short_host
+from postmortem.util.names import spelt_out
 from postmortem.util.ranges import name_hosts
 
 NOT_LOGGED = "not logged"
@@ -44,7 +45,7 @@ class Comparison:
 def compare_runs(before: Run, after: Run, *, redact: Callable[[str], str] = str) -> Comparison:
     def safe(text: str) -> str:
         """Names are replaced in the whole text, since half a name would not be recognised."""
-        return printable(redact(printable(text, sys.maxsize)), limits.CITATION_LENGTH)
+        return printable(redact(printable(spelt_out(text), sys.maxsize)), limits.CITATION_LENGTH)
 
     differences = [
         Difference(safe(what), safe(old), safe(new), topic)

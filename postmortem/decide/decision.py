@@ -9,7 +9,7 @@ from postmortem.decide.ranking import rank_candidates
 from postmortem.knowledge.cause import Action
 from postmortem.knowledge.matching import Match, Matcher
 from postmortem.model.attempt import Attempt
-from postmortem.rules.doubts import Confidence, Doubt, lowest_ceiling
+from postmortem.rules.doubts import Confidence, Doubt, Reason, lowest_ceiling
 from postmortem.rules.finding import Finding
 from postmortem.rules.table import apply_rules
 
@@ -24,6 +24,8 @@ class Decision:
     lost: list[Lost]
     blame: Blame = field(default_factory=Blame)
     doubts: tuple[Doubt, ...] = ()
+    bugs: dict[str, str] = field(default_factory=dict)
+    """The rules that were lost to a bug of our own, and to which."""
 
     @property
     def confidence(self) -> Confidence:
@@ -37,13 +39,23 @@ class Decision:
         return "investigate" if is_unsafe else action
 
 
-def decide(attempt: Attempt, matcher: Matcher) -> Decision:
-    findings = apply_rules(attempt)
+def decide(attempt: Attempt, matcher: Matcher, *, lost_a_file: bool = False) -> Decision:
+    """`lost_a_file`: a bug of our own kept some of the logs out of the model."""
+    bugs: dict[str, str] = {}
+    findings = apply_rules(attempt, bugs)
     matches = matcher.matches(attempt, findings)
     candidates, lost = rank_candidates(matches, attempt)
+    doubts = (Doubt(Reason.OWN_BUG, "medium" if candidates else "low"),) if bugs or lost_a_file else ()
     if not candidates:
-        return Decision(attempt, findings, matches, candidates, lost)
+        return Decision(attempt, findings, matches, candidates, lost, doubts=doubts, bugs=bugs)
     blame = assign_blame(candidates[0], findings, attempt)
     return Decision(
-        attempt, findings, matches, candidates, lost, blame, tuple(doubts_of_winner(candidates, blame, attempt))
+        attempt,
+        findings,
+        matches,
+        candidates,
+        lost,
+        blame,
+        (*doubts, *doubts_of_winner(candidates, blame, attempt)),
+        bugs,
     )

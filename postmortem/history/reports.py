@@ -15,6 +15,7 @@ from postmortem.read.kinds import skip_reason
 from postmortem.report.privacy.texts import rewritten
 from postmortem.report.schema import Report
 from postmortem.util.errors import PostmortemError
+from postmortem.util.names import spelt_out
 
 
 def enter_reports(folder: Path, ledger: Ledger) -> dict[str, str]:
@@ -24,7 +25,7 @@ def enter_reports(folder: Path, ledger: Ledger) -> dict[str, str]:
     others, skipped = _enter_saved(folder, ledger)
     made = _made([path for path in others if _may_be_log(path, folder)])
     logs = {file for report in made for file in report.job.files}
-    skipped = {file: reason for file, reason in skipped.items() if file not in logs}
+    skipped = {name: reason for file, reason in skipped.items() if (name := spelt_out(file)) not in logs}
     wanted = {alias for report in made for alias in aliases_of(report)}
     covered = {alias for entry in ledger for alias in entry.aliases & wanted}
     for report in made:
@@ -43,7 +44,7 @@ def _enter_saved(folder: Path, ledger: Ledger) -> tuple[list[Path], dict[str, st
         try:
             if path.name.endswith(".json") and path.is_file():
                 report = Report.model_validate_json(path.read_bytes())
-                report = _with_its_own_hosts(report, str(path.relative_to(folder))) if report.redacted else report
+                report = _with_its_own_hosts(report, path.relative_to(folder)) if report.redacted else report
                 ledger.add(report, _identity(report))
                 continue
         except OSError as error:
@@ -68,8 +69,9 @@ def _identity(report: Report) -> bytes:
     return hashlib.sha256(ascii((job.id, str(job.ended)) if job.id and job.ended else report).encode()).digest()
 
 
-def _with_its_own_hosts(report: Report, file: str) -> Report:
+def _with_its_own_hosts(report: Report, path: Path) -> Report:
     """Each redacted report has a `host-1`, and they are not the same machine."""
+    file = spelt_out(str(path))
     return rewritten(report, lambda text: f"{text} of {file}" if re.fullmatch(r"(host|address)-\d+", text) else text)
 
 

@@ -13,6 +13,7 @@ from postmortem.report.schema import Report
 from postmortem.util.atomic import write_whole
 from postmortem.util.errors import PostmortemError
 from postmortem.util.hostlists import this_host
+from postmortem.util.names import spelt_out
 
 REPORT = "report.json"
 _ALL = (*GATHERED, "logs-*.extract", "node-*.stdout.log", "node-*.stderr.log", "exit-*.log", REPORT)
@@ -53,7 +54,8 @@ class Folder:
 
     def report(self) -> Report:
         report = pipeline.analyze_paths([self.path], pipeline.Options())
-        report.inputs.skipped = [each for each in report.inputs.skipped if each.file != str(self.path / REPORT)]
+        own = spelt_out(str(self.path / REPORT))
+        report.inputs.skipped = [each for each in report.inputs.skipped if each.file != own]
         with suppress(OSError):  # on a full disk it can still be printed
             write_whole(self.path / REPORT, report.model_dump_json(indent=2).encode())
         return report

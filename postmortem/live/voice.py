@@ -4,9 +4,10 @@ import os
 from contextlib import suppress
 
 from postmortem.read.evidence import OWN_LINE
+from postmortem.util.names import spelt_out
 
 
 def say(text: str) -> None:
     """On a line of its own, since a progress bar may have left one open."""
     with suppress(OSError):
-        os.write(2, ("\n" + "".join(f"{OWN_LINE}{line}\n" for line in text.splitlines())).encode(errors="replace"))
+        os.write(2, ("\n" + "".join(f"{OWN_LINE}{spelt_out(line)}\n" for line in text.splitlines())).encode())

@@ -5,6 +5,7 @@ from enum import Enum
 from pathlib import PurePath
 
 IMAGE = "an image; if it shows a log, paste the text"
+OWN_REPORT = "postmortem's own report"
 _SUFFIXES = {
     "checkpoint": ".pt .pth .ckpt .safetensors .distcp .bin .onnx .gguf .h5 .msgpack .metadata",
     "data file": ".npy .npz .arrow .parquet .tfrecord .idx .mdb .db .sqlite .wandb .pdf .wav .mp4",
@@ -15,7 +16,10 @@ SKIPPED_SUFFIXES = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suf
 _TOKENISER_FILES = {"vocab.txt", "merges.txt"}
 
 _OWN_REPORT = re.compile(
-    rb'\s*(?:\{\s*"schema_version".*"verdict"|(?:<!DOCTYPE html>\s*)?<!-- postmortem report|cause\[[\w-]+\]: )', re.S
+    rb'\s*(?:\{\s*"schema_version"(?:.*"verdict"|.{0,2000}"last_checkpoint".*"files")'
+    rb"|(?:<!DOCTYPE html>\s*)?<!-- postmortem report|cause\[[\w-]+\]: "
+    rb'|"""A hang in torch\.distributed: |[^\n]+\n[\w-]+, \w+ confidence, action: )',
+    re.S,
 )
 _IMAGE_OPENING = re.compile(
     rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|II\*\0|MM\0\*|.{4}ftyp(?:heic|avif)", re.S
@@ -53,7 +57,7 @@ def skip_reason(name: str, *, named: bool) -> str | None:
     """Why a file of this name is not worth opening. A text file that the user `named` always is."""
     suffix = PurePath(name).suffix.lower()
     if ".postmortem." in name:
-        return "postmortem's own report"
+        return OWN_REPORT
     if ".tfevents." in name:
         return "TensorBoard file"
     if not named and (suffix in _SOURCE_SUFFIXES.split() or name in _TOKENISER_FILES):
@@ -78,5 +82,5 @@ def not_a_log(head: bytes, *, goes_on: bool) -> str | None:
     if len(sample) - len(sample.translate(None, _CONTROL_BYTES)) > len(sample) // 20:
         return "binary file"
     if _OWN_REPORT.match(sample):
-        return "postmortem's own report"
+        return OWN_REPORT
     return None

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from postmortem.util.bugs import is_bug
+
 
 @dataclass(frozen=True)
 class Log:
@@ -50,3 +52,7 @@ class Coverage:
     """When each file on disk last changed, in seconds since the epoch."""
     missing_hosts: list[str] = field(default_factory=list)
     """The nodes whose extract is missing or empty."""
+
+    @property
+    def met_a_bug(self) -> bool:
+        return any(map(is_bug, [*self.skipped.values(), *self.damaged.values()]))

@@ -69,6 +69,8 @@ class Reason(Enum):
     NAMELESS_ERROR = auto()
     RIVAL = auto()
     CAUSE_LIMIT = auto()
+    # Of postmortem itself
+    OWN_BUG = auto()
 
 
 class Setting(Enum):

@@ -30,6 +30,7 @@ from postmortem.rules.straggler import straggler
 from postmortem.rules.stuck_gpu import stuck_gpu
 from postmortem.rules.unanswered import silent_node, unresponsive
 from postmortem.rules.unsubmitted import unsubmitted
+from postmortem.util.bugs import containing_bugs
 
 Rule = Callable[[Attempt], Iterable[Finding]]
 
@@ -66,9 +67,12 @@ RULES: dict[str, tuple[Rule, ...]] = {
 """Each question is answered by the first of its rules that finds anything."""
 
 
-def apply_rules(attempt: Attempt) -> list[Finding]:
-    findings: list[Finding] = []
-    for rules in RULES.values():
-        answers = (list(rule(attempt)) for rule in rules)
-        findings += next(filter(None, answers), [])
-    return findings
+def apply_rules(attempt: Attempt, bugs: dict[str, str] | None = None) -> list[Finding]:
+    """A rule that meets a bug finds nothing, and is entered in `bugs`."""
+
+    def answer(rule: Rule) -> list[Finding]:
+        with containing_bugs({} if bugs is None else bugs, f"the rule `{rule.__name__}`"):
+            return list(rule(attempt))
+        return []
+
+    return [finding for rules in RULES.values() for finding in next(filter(None, map(answer, rules)), [])]

@@ -17,6 +17,7 @@ from postmortem.scan.spans import Window
 from postmortem.util.atomic import write_whole
 from postmortem.util.errors import PostmortemError
 from postmortem.util.hostlists import expand
+from postmortem.util.names import spelt_out
 
 VERSION = 1
 
@@ -62,13 +63,14 @@ def write_extract(
 ) -> None:
     files = []
     for source in sources:
-        file = _File(name=str(Path(source.name).absolute()), modified=coverage.modified.get(source.name))
+        file = _File(name=spelt_out(str(Path(source.name).absolute())), modified=coverage.modified.get(source.name))
         if isinstance(source, Dump):
             file.dump = base64.b64encode(source.data).decode()
         else:
             file.windows = [(w.offset, w.first_line, w.data.decode("latin-1")) for w in source.windows]
         files.append(file)
-    facts = {"size": coverage.size, "skipped": coverage.skipped, "damaged": coverage.damaged}
+    skipped, damaged = ({spelt_out(name): each[name] for name in each} for each in (coverage.skipped, coverage.damaged))
+    facts = {"size": coverage.size, "skipped": skipped, "damaged": damaged}
     extract = Extract.model_validate({"host": host, "expected_hosts": expected, "files": files} | facts)
     try:
         write_whole(output, gzip.compress(extract.model_dump_json().encode(), compresslevel=6))

@@ -11,6 +11,7 @@ from postmortem.show.folding import Fold
 from postmortem.show.source import Entry, Gap
 from postmortem.show.views import View
 from postmortem.util import limits
+from postmortem.util.names import spelt_out
 from postmortem.util.ranges import fold
 
 _NARROWEST_TEXT = 64
@@ -25,7 +26,9 @@ def print_view(view: View, file: IO[str]) -> None:
     gutters = _gutters(lines, folder)
 
     def sentence(text: str, style: str, indent: int = 0) -> Iterator[Text]:
-        yield from screen.wrap(Text(" " * indent), Text(printable(text, limits.CITATION_LENGTH), style), indent)
+        yield from screen.wrap(
+            Text(" " * indent), Text(printable(spelt_out(text), limits.CITATION_LENGTH), style), indent
+        )
 
     out = [*sentence(view.heading, "bold"), *([Text()] if view.rows else [])]
     for row in view.rows:
@@ -60,7 +63,7 @@ def _gutters(lines: list[Fold], folder: str) -> dict[Entry, Text]:
 
 def _cells(folded: Fold, folder: str) -> tuple[str, str, str]:
     line = folded.shown.line
-    place = f"{printable(line.file.removeprefix(folder), 200)}:{line.number}"
+    place = f"{printable(spelt_out(line.file.removeprefix(folder)), 200)}:{line.number}"
     return printable(_who(folded), 40), place, f"{line.time:%H:%M:%S}" if line.time else ""
 
 

@@ -91,7 +91,8 @@ def _report_as_user(record: Record, kernel: dict[str, str], settings: Settings) 
             else:
                 path.unlink(missing_ok=True)  # that of an earlier run of a requeued job
         if failed:
-            print(paths[Format.json], flush=True)
+            sys.stdout.buffer.write(os.fsencode(paths[Format.json]) + b"\n")  # its very bytes, for a script to open
+            sys.stdout.flush()
     except OSError as error:  # a full disk, say: the site still gets its copy
         _log(record.account.id, f"cannot write beside {str(files[0])!r}: {error.strerror}")
     return report.model_dump_json().encode() if failed else b""

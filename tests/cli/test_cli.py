@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from postmortem import Report, analyze
+from postmortem import Report, analyze, analyze_text
 from tests.nccl_job import OUT_OF_MEMORY, Job, traceback, write
 
 ROOT = Path(__file__).parents[2]
@@ -88,6 +88,15 @@ def test_site_cause(name, tmp_path, monkeypatch):
     assert analyze(tmp_path / "job.log", causes=[tmp_path / "causes"]).verdict.summary == "Rank 3 cannot see /scr."
     monkeypatch.setenv("POSTMORTEM_CAUSES", str(tmp_path / "causes"))
     assert analyze(tmp_path / "job.log").verdict.cause == name
+
+
+@pytest.mark.parametrize("kind", [str, Path])
+def test_one_folder_of_causes_needs_no_list(kind, tmp_path):
+    log = traceback("OSError: scratch is not mounted at /scr", 3)
+    write(tmp_path, {"causes/scratch/cause.yaml": SITE_CAUSE, "job.log": log})
+    causes = kind(tmp_path / "causes")
+    assert analyze(kind(tmp_path / "job.log"), causes=causes).verdict.cause == "scratch"
+    assert analyze_text(log, causes=causes).verdict.cause == "scratch"
 
 
 @pytest.mark.parametrize(

@@ -202,7 +202,7 @@ def test_job_chooses_among_several(tmp_path):
 def test_log_text_stays_text_and_secrets_are_masked(tmp_path):
     line = "[rank 0] [bold]x[/bold] \x1b[31mred\x1b[0m\x07 api_key=abcdef123456 hf_" + "a" * 30
     text = show(write(tmp_path, {"a\x1b[2Jb.log": [line]}), rank=0)
-    assert rows(text)[0][2:] == ("ab.log:1", "[rank 0] [bold]x[/bold] red api_key=[masked] [masked]")
+    assert rows(text)[0][2:] == (r"a\x1b[2Jb.log:1", "[rank 0] [bold]x[/bold] red api_key=[masked] [masked]")
 
 
 def test_a_closed_pipe_gives_no_traceback(tmp_path):
@@ -210,4 +210,4 @@ def test_a_closed_pipe_gives_no_traceback(tmp_path):
     command = [sys.executable, "-m", "postmortem", "show", tmp_path, "--rank", "0", "--tail", "3000"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
-        assert process.stderr.read() == b""
+        assert process.stderr.read() == b"postmortem: cannot write to stdout: Broken pipe\n"

@@ -109,6 +109,13 @@ def test_forgotten_job_is_found_by_its_files_name(tmp_path, no_slurm):
     assert [file.name for file in locate("42")[0]] == ["slurm-42.out"]
 
 
+def test_output_does_not_overwrite_a_log_that_the_job_id_finds(tmp_path, run):
+    write(tmp_path, {"slurm-424242.out": OOM})
+    result = run("analyze", "--job", "424242", "--output", "slurm-424242.out", cwd=tmp_path)
+    assert (result.returncode, (tmp_path / "slurm-424242.out").read_text()) == (2, OOM)
+    assert "would overwrite" in result.stderr
+
+
 @pytest.mark.parametrize("arguments", [[], ["--no-such-flag"]])
 def test_epilog_exits_0_whatever_is_wrong(arguments, run):
     result = run("epilog", *arguments, env={})

@@ -15,8 +15,10 @@ from postmortem.parse.events import Cancelled, Exit, Finished, Launch, Progress,
 
 _PACKED = re.compile(r"\.(?:gz|bz2|xz|zst)$")
 _MARK = r"(?P<date>20\d\d-?[01]\d-?[0-3]\d(?:[T_-]\d[\d_:.-]*)?)|(?:part[._-]?)?(?P<number>\d{1,3})"
-_AFTER_EXTENSION = re.compile(rf"(?P<stem>.*\.[A-Za-z]\w{{0,5}})[._-](?:{_MARK}|old)(?P<extension>)")
-_BEFORE_EXTENSION = re.compile(rf"(?P<stem>.*?)(?:[._-]|(?=part))(?:{_MARK})(?P<extension>(?:\.[A-Za-z]\w{{0,5}})?)")
+_AFTER_EXTENSION = re.compile(rf"(?s)(?P<stem>.*\.[A-Za-z]\w{{0,5}})[._-](?:{_MARK}|old)(?P<extension>)")
+_BEFORE_EXTENSION = re.compile(
+    rf"(?s)(?P<stem>.*?)(?:[._-]|(?=part))(?:{_MARK})(?P<extension>(?:\.[A-Za-z]\w{{0,5}})?)"
+)
 _ENDS = (Exit, Cancelled, Finished, Timeout, Raised)
 _AT_ONCE = 30
 """Seconds within which a teardown goes on."""

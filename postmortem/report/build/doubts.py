@@ -58,6 +58,7 @@ _SENTENCES = {
     Reason.NAMELESS_ERROR: "The error names no rank. Only {ranks} failed without showing why.",
     Reason.RIVAL: "Also in the logs: {rival}.",
     Reason.CAUSE_LIMIT: "Logs alone cannot prove this cause.",
+    Reason.OWN_BUG: "A bug in postmortem cost a file or a rule, which might have led to another verdict.",
 }
 _SAID_BY_THE_CAUSE = {
     Reason.ALL_ENTERED, Reason.NOBODY_SINGLED_OUT, Reason.ONLY_CONSEQUENCES, Reason.ONLY_A_HINT,

@@ -41,6 +41,7 @@ from postmortem.report.schema import (
     Verdict,
 )
 from postmortem.rules.finding import Tier
+from postmortem.util.bugs import HOW_TO_REPORT
 from postmortem.util.ranges import name_duration, name_hosts, name_ranks
 
 _MOST_SAVES = 20
@@ -85,7 +86,11 @@ def build_report(
             files=coverage.files,
             bytes=coverage.size,
             skipped=[Unread(file=file, reason=reason) for file, reason in coverage.skipped.items()],
-            warnings=[*_warnings(attempt, coverage), *map(_clock_warning, job.offsets)],
+            warnings=[
+                *_bug_warnings(final, coverage),
+                *_warnings(attempt, coverage),
+                *map(_clock_warning, job.offsets),
+            ],
             missing_hosts=sorted({*coverage.missing_hosts, *attempt.live.silent_hosts}),
         ),
         candidates=explain_choice(final) if why else None,
@@ -163,6 +168,13 @@ def _contributing(matches: list[Match]) -> list[Contributing]:
         )
         for name, first in sorted(firsts.items())
     ]
+
+
+def _bug_warnings(decision: Decision, coverage: Coverage) -> Iterator[str]:
+    """The files are listed with the others that were skipped or damaged."""
+    yield from (f"Skipped {rule}: {bug}." for rule, bug in decision.bugs.items())
+    if decision.bugs or coverage.met_a_bug:
+        yield f"A bug in postmortem cost a part of the analysis. {HOW_TO_REPORT}"
 
 
 def _warnings(attempt: Attempt, coverage: Coverage) -> Iterator[str]:

@@ -15,7 +15,7 @@ from postmortem.normalise.line import Line
 from postmortem.report.build import advice
 from postmortem.report.build.devices import fitted, has_cuda
 from postmortem.report.build.doing import lines_of_doing, what_it_was_doing, words_of
-from postmortem.report.build.doubts import exports_for
+from postmortem.report.build.doubts import exports_for, worth_saying
 from postmortem.report.build.evidence import cite, evidence_for
 from postmortem.report.build.plans import plan_checks
 from postmortem.report.build.reasoning import reasoning_for, setup_stood_still
@@ -30,7 +30,13 @@ from postmortem.util.ranges import name_duration, name_ranks
 
 def verdict_for(decision: Decision, show: str, nodes: Sequence[str] = ()) -> Verdict:
     """`show` is the command that prints this job's lines, and `nodes` are its hosts by the scheduler's word."""
-    return _failure(decision, show, nodes) if decision.candidates else _no_failure_shown(decision.attempt)
+    if decision.candidates:
+        return _failure(decision, show, nodes)
+    verdict = _no_failure_shown(decision.attempt)
+    if decision.doubts:
+        verdict.confidence = decision.confidence
+        verdict.reasoning += worth_saying(decision.doubts)
+    return verdict
 
 
 def _failure(decision: Decision, show: str, nodes: Sequence[str]) -> Verdict:

@@ -17,18 +17,8 @@ class Format(str, Enum):
     script = "script"
 
 
-def require_content(report: Report, format_: Format) -> None:
-    """Raises PostmortemError if there is nothing to write. Ask before a file is opened for it."""
-    if format_ is Format.script and report.replay is None:
-        raise PostmortemError(
-            "no script to write: that takes a straggler, a mismatch or a deadlock, "
-            "and watchdog lines or dumps that show its groups and calls"
-        )
-
-
 def write_report(report: Report, format_: Format, file: IO[str], redacted: Report | None = None) -> None:
     """A page offers the `redacted` report too. Each format's libraries are imported only when it is asked for."""
-    require_content(report, format_)
     if format_ is Format.json:
         print(report.model_dump_json(indent=2), file=file)
     elif format_ is Format.brief:
@@ -41,9 +31,14 @@ def write_report(report: Report, format_: Format, file: IO[str], redacted: Repor
         from postmortem.report.render.html import to_html
 
         file.write(to_html(report, redacted))
-    elif format_ is Format.script and report.replay:
+    elif format_ is Format.script:
         from postmortem.report.render.script import to_script
 
+        if report.replay is None:
+            raise PostmortemError(
+                "no script to write: that takes a straggler, a mismatch or a deadlock, "
+                "and watchdog lines or dumps that show its groups and calls"
+            )
         file.write(to_script(report.replay, report.world_size))
     else:
         from postmortem.report.render.terminal import print_report

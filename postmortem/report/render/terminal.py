@@ -23,6 +23,11 @@ _LONGEST_ID = 24
 def print_report(report: Report, file: IO[str]) -> None:
     console = Console(file=file, highlight=False)
     console.width = min(console.width, 120) if console.is_terminal else 120
+    with console:  # in one write, so that `head -1` does not close the pipe half way
+        _print(report, console)
+
+
+def _print(report: Report, console: Console) -> None:
     verdict = report.verdict
     colour = "green" if verdict.category == "none" else "red"
     headline = Text.assemble((f"cause[{verdict.cause}]", f"bold {colour}"), ": ", (verdict.summary, "bold"))
