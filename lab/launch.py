@@ -42,7 +42,7 @@ def why_no_hosts() -> str | None:
 
 
 def run_on_standin(scenario: Scenario, python: Path, logs: Path) -> Truth:
-    """`python` is a lab's, from `lab.setup`."""
+    """Run the scenario on the stand-in. `python` is one that `lab.setup` has built."""
     with tempfile.TemporaryDirectory() as stage:
         command = [*NAMESPACES, sys.executable, "-m", "lab.hosts", stage, str(python.parent)]
         own = {"PATH": SYSTEM_PATH, "HOME": str(APP), "PYTHONPATH": str(LAB.parent), "STANDIN_DIR": f"{APP}/notes"}
@@ -101,7 +101,7 @@ def ranks_that(notes: Path, subject: str) -> list[int]:
 
 
 def noted_groups(notes: Path) -> dict[str, list[int]]:
-    """From 2.5 to 2.9 split_group gives sibling groups one name, which then stands for all their members."""
+    """The members of each group, by name. In PyTorch 2.5 to 2.9, split_group gives sibling groups one name."""
     members: dict[str, set[int]] = defaultdict(set)
     for path in notes.glob("groups-*"):
         for name, ranks in json.loads(path.read_text()).items():

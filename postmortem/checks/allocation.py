@@ -19,7 +19,7 @@ class Node(NamedTuple):
     name: str
     address: str
     gres: str = ""
-    """The job's GPUs on it, as srun asks for them. A step that does not ask lacks those that `--exclusive` added."""
+    """The job's GPUs on this node, for srun's `--gres`. Without it, a step lacks the GPUs that `--exclusive` added."""
     gpus: int = 0
 
 
@@ -33,7 +33,7 @@ class Allocation:
 
 
 def current_allocation() -> Allocation | None:
-    """None outside of one, and where SLURM's commands are missing, as in a container."""
+    """The allocation that this process runs in. None outside one, or without SLURM's commands (in a container)."""
     if not ((job := os.environ.get("SLURM_JOB_ID")) and shutil.which("srun") and shutil.which("scontrol")):
         return None
     allotted = allotted_gpus(_scontrol("--details", "show", "job", job), job)

@@ -5,13 +5,16 @@ from postmortem.scripts import HOSTS
 from postmortem.util.hostlists import short_host
 
 _NAME_NO_FAULT = ("collective-hang", "undetermined", "straggler")
-"""The categories of verdicts that no fault of a machine proves."""
+"""Categories whose verdicts are not proven by finding a fault in a machine."""
 _FIND_BROKEN_HARDWARE = ("gpu-health", HOSTS)
-"""What these confirm is a reason to drain the host, whatever the verdict."""
+"""A fault that one of these checks confirms is a reason to drain the host, whatever the verdict."""
 
 
 def with_outcomes(report: Report, checks: list[Check], ran_on: list[str]) -> Report:
-    """`ran_on` are the job's hosts, as far as they are known."""
+    """The report with these checks, and with the confidence and action that follow from them.
+
+    `ran_on` are the job's hosts, as far as they are known.
+    """
     verdict = report.verdict
     checks = [_if_suspect_untested(check, verdict) for check in checks]
     proofs = [check for check in checks if _is_proof(check, verdict, ran_on)]
@@ -41,7 +44,7 @@ def _is_proof(check: Check, verdict: Verdict, ran_on: list[str]) -> bool:
 
 
 def _is_there(check: Check, ran_on: list[str]) -> bool:
-    """One that ran on several hosts was sent to the job's, if any are known."""
+    """Whether the check ran on the job's hosts. A check on several hosts was sent there, if any are known."""
     return short_host(check.host) in ran_on if check.host else bool(ran_on)
 
 
@@ -52,7 +55,7 @@ def _suspects(check: Check, verdict: Verdict) -> list[Culprit]:
 
 
 def _is_its(gpu: CheckedGpu, culprit: Culprit) -> bool:
-    """A job counts only the GPUs that it was given, so a bus id says more than a number."""
+    """Whether this is the culprit's GPU. A bus id is preferred, since a job numbers only the GPUs that it was given."""
     return gpu.bus_id.startswith(culprit.bus_id) if gpu.bus_id and culprit.bus_id else gpu.index == culprit.gpu
 
 

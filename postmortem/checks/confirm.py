@@ -1,4 +1,4 @@
-"""Run a verdict's checks where they can say something."""
+"""Run a verdict's checks, on the hosts where their answer means something."""
 
 from postmortem.checks.allocation import current_allocation
 from postmortem.checks.conclusions import with_outcomes
@@ -32,7 +32,11 @@ def confirm(report: Report, runner: Runner) -> Report:
 
 
 def _probe(planned: Check, hosts: list[str], cause: str, runner: Runner) -> Check:
-    """On those of `hosts` that the caller's allocation holds, or else here if this is one of them or none is known."""
+    """The outcome of a probe.
+
+    It runs on those of `hosts` that the caller's allocation holds. Otherwise it runs here, if this is one of them or
+    none is known.
+    """
     script, allocation = scripts()[planned.name], current_allocation()
     if allocation and script.name == HOSTS and (not hosts or allocation.on(hosts).nodes):
         return runner.run_on(allocation, script, planned.arguments)  # its other hosts serve as sound partners

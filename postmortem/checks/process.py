@@ -17,7 +17,7 @@ _MOST_OUTPUT = 1 << 20
 @dataclass(frozen=True)
 class Ended:
     code: int | None
-    """None if the deadline ended it."""
+    """The exit code, or None if the deadline ended the script."""
     output: str
 
 

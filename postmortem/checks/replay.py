@@ -13,11 +13,11 @@ _READY = re.compile(r"\[rank (\d+)\] is ready on (cuda|cpu)")
 _STUCK = re.compile(r"\[rank (\d+)\] is stuck in call (\d+)")
 _ERROR = re.compile(r"^.*(?:Error|Exception|what\(\)):.*$", re.MULTILINE)
 _SHARE_OF_DEADLINE = 1 / 8
-"""The most that a call's timeout may take. The rest is for the start."""
+"""The part of the deadline that one call's timeout may take. The rest is for starting the ranks."""
 
 
 def run_replay(planned: Check, report: Report, python: str, deadline: float) -> Check:
-    """`deadline` holds for each of its two runs."""
+    """The outcome of running the job's calls, first as they were and then fixed. Each run gets the whole `deadline`."""
     if (replay := report.replay) is None:
         return planned.model_copy(update={"outcome": "not-testable", "detail": "the logs do not give the job's calls"})
     source = to_script(replay, report.world_size)
@@ -34,7 +34,7 @@ def run_replay(planned: Check, report: Report, python: str, deadline: float) -> 
 
 
 def _device(replay: Replay, ended: Ended) -> str | None:
-    """None unless all ranks came up."""
+    """`cuda` or `cpu`. None unless all ranks started."""
     ready = dict(_READY.findall(ended.output))
     return ready["0"] if len(ready) == len(replay.ranks) else None
 
@@ -71,7 +71,7 @@ def _judge_fixed(replay: Replay, fixed: Ended, deadline: float) -> tuple[str, st
 
 
 def _error(ended: Ended) -> str:
-    """The first, since the other ranks' errors follow from it."""
+    """The first error in the output. The other ranks' errors follow from it."""
     lines = _ERROR.findall(ended.output) or ended.output.strip().splitlines()[-1:] or [f"exit code {ended.code}"]
     return str(lines[0]).strip()[:300]
 

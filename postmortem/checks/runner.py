@@ -27,7 +27,7 @@ _STATES = {"confirmed": "bad", "not-testable": "undecided", "not-reproduced": "p
 class Runner:
     analyze_text: Callable[[str], Report]
     python: str | None = None
-    """The job's, if the user named it."""
+    """The job's Python, if the user named it."""
     deadline: float = DEADLINE
     on_start: Callable[[str], None] = lambda _name: None
 
@@ -40,7 +40,11 @@ class Runner:
         return {} if self.python else {"CHECK_PYTHON_UNNAMED": "1"}
 
     def run(self, script: Script, arguments: Sequence[str] = (), cause: str | None = None) -> Check:
-        """On this host. `cause` is the verdict's: a repro must give it, and no other task of a launcher will join."""
+        """The outcome of a check on this host.
+
+        `cause` is that of the verdict under test. With it, a repro must give that cause, and the script does not wait
+        for a launcher's other tasks.
+        """
         if script.name == HOSTS:
             detail = "it runs inside a SLURM allocation, and this is none"
             return self._check(script, arguments, {"outcome": "not-testable", "detail": detail}, elsewhere=True)
@@ -61,7 +65,7 @@ class Runner:
         return self._check(script, arguments, result, hosts, elsewhere=lacks_gpus or is_partial)
 
     def run_on(self, allocation: Allocation, script: Script, arguments: Sequence[str]) -> Check:
-        """A probe, on all hosts of an allocation."""
+        """The outcome of a probe on all hosts of an allocation."""
         from postmortem.checks.hosts.run import check_hosts
         from postmortem.checks.steps import steps
 
@@ -118,7 +122,7 @@ class Runner:
 
 
 def _of_all(results: dict[str, Result]) -> Result:
-    """The hosts that each ran a probe for themselves. The worst of them speaks for all."""
+    """One result for a probe that each host ran by itself. The outcome is that of the worst host."""
     hosts = [
         CheckedHost.model_validate(result | {"name": name, "state": _STATES[result["outcome"]]})
         for name, result in results.items()

@@ -1,4 +1,4 @@
-"""A script that runs on other nodes, in a step of its own. It travels through srun, so it needs no shared folder."""
+"""Run a script on other nodes, in an srun step. It is sent through srun's input, so no shared folder is needed."""
 
 import json
 import math
@@ -25,7 +25,7 @@ class Step:
     def __init__(self, job: str, nodes: Sequence[Node], command: Sequence[str], minutes: int, **settings: str) -> None:
         self.nodes, self.heard = nodes, time.monotonic()
         self.complaint = ""
-        """Its last line; one of SLURM's only if it printed none itself."""
+        """The step's last line. A line from SLURM counts only if the script printed none."""
         self.has_ended = False
         self._results: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
         gres = min(nodes, key=lambda node: node.gpus).gres
@@ -57,7 +57,7 @@ class Step:
             self.process.stdin.flush()
 
     def result(self, seconds: float) -> dict[str, Any] | None:
-        """Its next one. None if there is none in time, or if it has ended."""
+        """The step's next result. None if none comes in time, or if the step has ended."""
         with suppress(queue.Empty):
             if not self.has_ended and (result := self._results.get(timeout=max(0, seconds))):
                 return result
@@ -69,7 +69,10 @@ class Step:
 def steps(
     job: str, shares: Sequence[Sequence[Node]], source: str, command: Sequence[str], deadline: float, **settings: str
 ) -> Iterator[list[Step]]:
-    """One for each share of the nodes, so that a dead node fails no other's. `command` is a Python and arguments."""
+    """A running step for each set of nodes in `shares`, so that a dead node fails only its own step.
+
+    `command` is a Python and the script's arguments.
+    """
     python, *arguments = command
     minutes, started = math.ceil(deadline / 60) + _SPARE_MINUTES, []
     try:
@@ -82,7 +85,7 @@ def steps(
 
 
 def _end(processes: list[subprocess.Popen[bytes]]) -> None:
-    """A script ends with its input. srun passes SIGTERM on to one that does not."""
+    """End the steps. Closing its input ends a script. If not, srun passes SIGTERM on to it, and is then killed."""
     for end in (lambda process: process.stdin.close(), subprocess.Popen.terminate, subprocess.Popen.kill):
         for process in processes:
             with suppress(OSError):

@@ -64,7 +64,7 @@ def _versions(before: Run, after: Run) -> Iterator[Change]:
 
 
 def _other_versions(own: set[str], theirs: set[str]) -> set[str]:
-    """2.4 may be short for 2.4.1+cu121."""
+    """The versions in `own` that agree with none in `theirs`. 2.4 agrees with 2.4.1+cu121."""
 
     def agree(one: str, other: str) -> bool:
         return all(a == b for a, b in zip(re.split(r"[.+]", one), re.split(r"[.+]", other), strict=False))
@@ -80,7 +80,7 @@ def _transport(before: Run, after: Run) -> Iterator[Change]:
 
 
 def _is_change(gone: set[str], came: set[str], before: Run, after: Run) -> bool:
-    """A run that died while starting may just not have got to state all its values."""
+    """Whether the values really changed. A run that died while starting may just not have printed them all."""
     return bool((gone and came) or (gone and after.started) or (came and before.started))
 
 
@@ -93,7 +93,10 @@ def _settings(before: Run, after: Run) -> Iterator[Change]:
 
 
 def _set_only_in(run: Run, other: Run) -> list[str]:
-    """NCCL names each variable that it finds set. So its silence tells, in a run whose whole set-up it logged."""
+    """The NCCL variables that are set in `run`, and surely not in `other`.
+
+    NCCL logs each variable that it finds set. So if it logged a run's whole set-up, any other variable was not set.
+    """
     if not (other.started and "NCCL network" in facts.transport(other.lines)):
         return []
     theirs = settings(other.ordinary)
@@ -102,7 +105,7 @@ def _set_only_in(run: Run, other: Run) -> list[str]:
 
 
 def _hosts(before: Run, after: Run) -> Iterator[Change]:
-    """A host is new only if the other run names all of its own."""
+    """A change of hosts. A host counts as new only if the other run names all of its own."""
     (old, old_is_whole), (new, new_is_whole) = _hosts_of(before), _hosts_of(after)
     if old and new and ((new - old and old_is_whole) or (old - new and new_is_whole)):
         yield "hosts", _name_hosts(old, new, whole=old_is_whole), _name_hosts(new, old, whole=new_is_whole)
@@ -117,7 +120,7 @@ def _hosts_of(run: Run) -> tuple[set[str], bool]:
 
 
 def _name_hosts(hosts: set[str], others: set[str], *, whole: bool) -> str:
-    """Those that differ come first."""
+    """The hosts as text, first those that the other run does not have."""
     names = name_hosts(sorted(hosts, key=lambda host: (host in others, host)), _MOST_HOSTS)
     return names if whole else f"{names} (and perhaps others)"
 

@@ -42,7 +42,7 @@ _OVER_THE_NETWORK = re.compile(r" via NET/(?!Socket)")
 
 
 def versions(lines: Iterable[Line]) -> Facts:
-    """PyTorch, NCCL, CUDA and the driver come first."""
+    """The versions that the lines state. PyTorch, NCCL, CUDA and the driver come first."""
     facts = _collect(pair for line in lines for pair in versions_in(line.text))
     first = [name for name in facts if name.startswith(("torch ", "NCCL", "CUDA", "driver"))]
     return {name: facts[name] for name in sorted(facts, key=lambda name: (name not in first, name != "torch version"))}

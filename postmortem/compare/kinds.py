@@ -23,10 +23,10 @@ _SAYS_NOTHING = re.compile(
 )
 _LABEL = re.compile(r"([A-Za-z][A-Za-z ]{2,30})[\d ]*: ")
 _LEVELS = [re.compile(r"\bINFO\b|\bI\d{3,4} \d\d:"), re.compile(r"\bDEBUG\b")]
-"""A run without any line of such a level was only set to log less."""
+"""If a run has no line at such a level, its log level was higher. The other run's lines are then not new."""
 _OPENING = 10
 _FREE_TEXT = 30
-"""With more kinds of their own in both runs, these print samples of text, and only warnings are compared."""
+"""If both runs have more unique kinds of line than this, they print samples of text. Only warnings then count."""
 
 
 def only_in(run: Run, other: Run) -> list[Line]:
@@ -53,7 +53,7 @@ def only_in(run: Run, other: Run) -> list[Line]:
 
 
 def _unmatched(run: Run, other: Run) -> dict[frozenset[str], Said]:
-    """Lines by those of their words that the other run lacks."""
+    """The lines with words that the other run lacks, keyed by those words."""
     is_known = _vocabulary([*(line.text for line in other.lines), *run_names(run.ordinary)])
     unlogged = [level for level in _LEVELS if not any(level.search(line.quote) for line in other.lines)]
     found: dict[frozenset[str], Said] = {}
@@ -70,7 +70,7 @@ def _words(text: str) -> list[str]:
 
 
 def _vocabulary(texts: list[str]) -> Callable[[str], bool]:
-    """Tells whether a word stands in them. In either run, one line's last word may be glued to another's first."""
+    """A test for whether a word is in the texts. It allows for one line's last word being glued to another's first."""
     known = {word for text in texts for word in _WORD.findall(text)}
     joined = " ".join(known)
 
@@ -94,7 +94,7 @@ def _is_warning(line: Line) -> bool:
 
 
 def _opening(line: Line) -> str | None:
-    """Long lines that begin alike are one message, with another name or command in it."""
+    """The first words of a long line. Lines that begin alike are one message with different names in it."""
     words = _words(line.text)
     return " ".join(words[:_OPENING]) if len(words) > _OPENING else None
 
@@ -125,7 +125,7 @@ def _reached(run: Run, other: Run) -> set[Said]:
 
 
 def _unseen(words: set[str], run: Run) -> set[str]:
-    """The words that stand nowhere in what the scan passed over. None, unless all that can be read again."""
+    """The words that are nowhere in the parts that the scan skipped. Empty if those parts cannot be read again."""
     unread = set(run.skimmed)
     for log in read_again([run.path], run.skimmed) if words and unread else ():
         unread.discard(log.name)

@@ -31,11 +31,11 @@ class Run:
     decision: Decision
     notes: list[str]
     skimmed: set[str]
-    """The files of which stretches were passed over."""
+    """The files of which the scan skipped some parts."""
     lines: list[Line] = field(default_factory=list)
-    """The first with each text."""
+    """Its lines, without repeats."""
     ordinary: list[Said] = field(default_factory=list)
-    """Those that are neither steps nor part of a failure."""
+    """The lines that are neither steps nor part of a failure."""
 
     @property
     def attempt(self) -> Attempt:
@@ -43,7 +43,7 @@ class Run:
 
     @property
     def started(self) -> bool:
-        """Whether it got through its start-up, and so has said all that it says there."""
+        """Whether it finished its start-up, and so has printed all its versions and settings."""
         return bool(self.attempt.last_step or self.attempt.outcome.finishes or not self.decision.candidates)
 
 
@@ -88,7 +88,7 @@ def _with_steps(lines: Iterator[Line]) -> Iterator[tuple[Line, int | None]]:
 
 
 def _failure(decision: Decision) -> Iterator[Line]:
-    """In each file, the first of these begins the failure and its teardown."""
+    """The lines of the failure. In each file, everything from the first of them on is failure and teardown."""
     if not decision.candidates:
         return
     attempt, (winner, *others) = decision.attempt, decision.candidates

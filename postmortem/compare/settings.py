@@ -10,7 +10,7 @@ from postmortem.compare.run import Said
 
 
 def _any_word(patterns: str) -> re.Pattern[str]:
-    """For a name as `_words` gives it."""
+    """A pattern that finds any of these words in a name, as `_words` writes it."""
     return re.compile(rf"(?<![^_])(?:{'|'.join(patterns.split())})(?![^_])")
 
 
@@ -61,13 +61,14 @@ _VOLATILE = re.compile(
 class Setting(NamedTuple):
     value: str
     essence: str | float
-    """What two spellings of one value share."""
+    """The value in a form that is equal for different spellings, such as 1e-4 and 0.0001."""
 
 
 def settings(lines: list[Said]) -> dict[str, Setting | None]:
-    """Environment variables come first. A name with several values has None: it is that of several things.
+    """The run's settings by name, environment variables first.
 
-    What a script prints once it trains is taken for a result.
+    A name with several values has None, since it belongs to several things. What a script prints after its first step
+    is taken for a result, and not a setting.
     """
     names = run_names(lines)
     found: dict[str, dict[str | float, str]] = defaultdict(dict)
@@ -83,7 +84,7 @@ def settings(lines: list[Said]) -> dict[str, Setting | None]:
 
 
 def run_names(lines: list[Said]) -> set[str]:
-    """What a run calls itself, which turns up in its paths and its other lines."""
+    """The names that a run gives itself. They also appear in its paths and its other lines."""
     pairs = (pair for line, step in lines if not step for pair in settings_in(line.text))
     return {value for name, value in pairs if len(value) > 3 and _NAMES_THE_RUN.search(_words(name))}
 
@@ -125,7 +126,7 @@ def is_secret(name: str) -> bool:
 
 
 def _is_a_choice(name: str, value: str) -> bool:
-    """Not what each run has of its own, such as a port, nor what it measured."""
+    """Whether this is a real setting, and not a measurement or something that differs in every run, such as a port."""
     words = _words(name)
     if _VARIABLE.fullmatch(name) and name.startswith(("NCCL_", "TORCH_NCCL_", "PYTORCH_", "CUDA_")):
         return not name.endswith(("_FILE", "_ID", "_VERSION", "_ADDR", "_PORT", "_PATH"))

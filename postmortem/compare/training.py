@@ -1,4 +1,4 @@
-"""How two runs' pace, loss and learning rate differ, by more than two like runs' would."""
+"""How two runs differ in pace, loss and learning rate, beyond what two equal runs would."""
 
 import re
 from collections.abc import Iterator
@@ -57,7 +57,7 @@ def _finiteness(run: Run) -> str | None:
 
 
 def _level(losses: list[tuple[int, float, float]]) -> Iterator[Change]:
-    """One run must be above the other at nearly every step, and by more than either moves from step to step."""
+    """A change of the loss, if one run is above the other at nearly every step, and by more than the noise."""
     last = losses[-min(_LAST, max(_FEWEST, len(losses) // 4)) :]
     if len(last) < _FEWEST:
         return
@@ -69,7 +69,7 @@ def _level(losses: list[tuple[int, float, float]]) -> Iterator[Change]:
 
 
 def _learning_rate(shared: list[tuple[Point, Point]]) -> Iterator[Change]:
-    """It has no noise, and many scripts print it only with their steps."""
+    """The first step at which the learning rates differ. Many scripts print the rate only with their steps."""
     for point, other in shared:
         old, new = (_LEARNING_RATE.search(each.reading.at.text) for each in (point, other))
         if old and new and _differ(float(old[1]), float(new[1]), 1.05, 0):

@@ -15,12 +15,12 @@ from postmortem.util import limits
 class Blame:
     ranks: list[int] = field(default_factory=list)
     hosts: list[str] = field(default_factory=list)
-    """Never a guess."""
+    """The hosts that the logs state or imply. A guessed host is never blamed."""
     alike: list[int] = field(default_factory=list)
-    """The ranks that failed alike, so that none is to blame."""
+    """The ranks that all failed in the same way, so that none of them is blamed."""
     inferred_from: Finding | None = None
     inferred: bool = False
-    """Whether the failing lines name no rank, and it was worked out from the others."""
+    """Whether the error names no rank, so that its rank was worked out from the other ranks' lines."""
     peer: str | None = None
     """The host that the others' errors name, if that is why it is blamed."""
     only_on_its_host: bool = False
@@ -43,7 +43,7 @@ def assign_blame(candidate: Candidate, findings: list[Finding], attempt: Attempt
 def _blame_for_fault(
     candidate: Candidate, own: list[Finding], hosts: set[str], findings: list[Finding], attempt: Attempt
 ) -> Blame:
-    """Those that show it, unless all ranks fail alike."""
+    """The ranks and hosts that show the fault, or nobody if all ranks fail in the same way."""
     errors = [finding.error for finding in own if finding.error]
     ranks = {rank for finding in own for rank in finding.ranks} or _named(candidate) or _struck(candidate)
     inferred, basis = (set(), None) if ranks or not errors else _by_elimination(errors, findings, attempt)
@@ -67,7 +67,10 @@ def _with_hosts(ranks: set[int], hosts: set[str], attempt: Attempt) -> Blame:
 
 
 def _peer_named_by_victims(candidate: Candidate, findings: list[Finding], attempt: Attempt) -> str | None:
-    """Those who report a broken connection are its victims. Several hosts may agree on its other end."""
+    """The host at the other end of the broken connections, if several hosts name the same one.
+
+    The ranks that report a broken connection are its victims.
+    """
     peers = [host for finding in findings if finding.breaks_connections for host in finding.hosts]
     reports = {connection.at for connection in attempt.connections} if peers else set()
     is_their_report = any(not reports.isdisjoint(match.lines) for match in candidate.matches if match.finding.error)
@@ -83,7 +86,7 @@ def _named(candidate: Candidate) -> set[int]:
 
 
 def _struck(candidate: Candidate) -> set[int]:
-    """The ranks in which an effect is a fault of their own, and so shows where its cause struck."""
+    """The ranks that show an effect of this cause as a fault of their own. That is where the cause happened."""
     return {
         rank
         for effect in candidate.effects
@@ -93,7 +96,10 @@ def _struck(candidate: Candidate) -> set[int]:
 
 
 def _by_elimination(errors: list[Error], findings: list[Finding], attempt: Attempt) -> tuple[set[int], Finding | None]:
-    """Before PyTorch 2.3 a traceback names no rank. It is then the rank that the others miss, or that alone failed."""
+    """The ranks behind tracebacks that name none, as before PyTorch 2.3, and the finding that shows them.
+
+    They are the ranks that the others wait for, or else the only rank that failed.
+    """
     tracebacks = max(1, sum(error.form == "traceback" for error in errors))
     hosts = {error.host for error in errors} - {None}
     for finding in findings:
@@ -107,7 +113,10 @@ def _by_elimination(errors: list[Error], findings: list[Finding], attempt: Attem
 
 
 def _fail_alike(ranks: set[int], attempt: Attempt, *, whole_job: bool) -> bool:
-    """`whole_job`: the fault would strike any rank, so one stands out only if others are seen to have got further."""
+    """Whether the whole job fails in this way, so that these ranks are not to blame.
+
+    `whole_job` means that the fault would hit any rank. A rank is then blamed only if others are seen to get further.
+    """
     others = [rank for number, rank in attempt.ranks.items() if number not in ranks]
     victims = sum(rank.is_victim for rank in others)
     if whole_job:

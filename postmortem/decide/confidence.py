@@ -12,7 +12,7 @@ _MOST_RIVALS = 2
 
 
 def own_doubts(candidate: Candidate) -> Iterator[Doubt]:
-    """Those that it has whatever else the logs show."""
+    """The doubts that follow from the candidate alone, whatever else the logs show."""
     finding, cause = candidate.first.finding, candidate.cause
     yield from finding.doubts
     if candidate.tier == Tier.HINT:
@@ -37,7 +37,7 @@ def doubts_of_winner(candidates: list[Candidate], blame: Blame, attempt: Attempt
 
 
 def _is_rival(other: Candidate, winner: Candidate) -> bool:
-    """A fault of another kind that stands as high, or a broken GPU, which may be why a run was lost."""
+    """Whether `other` is a fault of another category in as high a tier, or a broken GPU that may explain a NaN."""
     if winner.tier == Tier.LOST_RUN:
         return other.cause.category == "gpu-hardware"
     if not other.tier <= winner.tier < Tier.WAITING or other.cause.category == winner.cause.category:
@@ -56,7 +56,10 @@ def _is_bare(candidate: Candidate) -> bool:
 
 
 def _may_have_been_survived(winner: Candidate, others: list[Candidate], blame: Blame, attempt: Attempt) -> bool:
-    """Nothing ended after it, the steps are in another file, or the ranks went on to wait for someone else."""
+    """Whether the job may have continued after the winner's error.
+
+    It may if nothing failed afterwards, if the steps are in another file, or if the ranks then waited for someone else.
+    """
     ended_badly = winner.effects or any(attempt.outcome.died or other.first.link for other in others)
     with_steps = {step.at.file for step in attempt.steps}
     steps_elsewhere = bool(with_steps) and winner.first.line.file not in with_steps

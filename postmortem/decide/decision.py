@@ -1,4 +1,4 @@
-"""From the model of an attempt to its first cause, with all that lost and why."""
+"""From the model of an attempt to its first cause, with the candidates that lost and why."""
 
 from dataclasses import dataclass, field
 
@@ -33,7 +33,10 @@ class Decision:
 
     @property
     def action(self) -> Action:
-        """A machine can be drained only if the logs say which, and a job be retried only from a good checkpoint."""
+        """The cause's action, or `investigate` if that would be unsafe.
+
+        `drain` needs a host that the logs name, and `retry` needs the newest checkpoint to be good.
+        """
         action = self.candidates[0].cause.action if self.candidates else "none"
         is_unsafe = (action == "drain" and not self.blame.hosts) or (action == "retry" and self.attempt.bad_saves)
         return "investigate" if is_unsafe else action

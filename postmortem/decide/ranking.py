@@ -18,7 +18,7 @@ Key = tuple[str, str]
 
 
 class _Place(NamedTuple):
-    """Candidates are sorted by this. The first field in which two differ is why one lost."""
+    """The sort key of a candidate. The first field in which two keys differ tells why one candidate lost."""
 
     tier: Tier
     came_later: bool
@@ -32,7 +32,7 @@ _LOSSES = (Loss.LOWER_TIER, Loss.CAME_LATER, Loss.SAYS_LESS, Loss.LESS_EXACT, Lo
 
 
 def rank_candidates(matches: list[Match], attempt: Attempt) -> tuple[list[Candidate], list[Lost]]:
-    """The causes that can have ended an attempt, the best first; and all but the best, with why they lost."""
+    """The candidates for the first cause, the best first; and every loser, with the reason why it lost."""
     candidates, dismissed = _gather(matches, attempt)
     candidates, explained = _promote_explanations(candidates)
     warnings = [Lost(each, Loss.ONLY_A_WARNING) for each in candidates if each.tier == Tier.WARNING]
@@ -48,7 +48,10 @@ def rank_candidates(matches: list[Match], attempt: Attempt) -> tuple[list[Candid
 
 
 def _gather(matches: list[Match], attempt: Attempt) -> tuple[list[Candidate], list[Lost]]:
-    """A candidate for each cause. One is dismissed if the job survived each of its matches, or was already ending."""
+    """A candidate for each cause, and the causes that are dismissed.
+
+    A cause is dismissed if the job survived each of its matches, or was already ending by then.
+    """
     teardown = Teardown(attempt, matches)
     standing: dict[Key, list[tuple[Tier, Match]]] = defaultdict(list)
     dismissed: dict[Key, Lost] = {}
@@ -68,7 +71,7 @@ def _gather(matches: list[Match], attempt: Attempt) -> tuple[list[Candidate], li
 
 
 def _possible_causes(matches: list[Match]) -> list[Match]:
-    """A line that a cause knows, even as noise, is no unknown error."""
+    """The matches that could be a verdict. A line that any cause knows, even as noise, is not an unknown error."""
 
     def is_unknown(match: Match) -> bool:
         error = match.finding.error
@@ -93,7 +96,7 @@ def _was_survived(match: Match, attempt: Attempt) -> bool:
 
 def _candidate(matches: list[tuple[Tier, Match]]) -> Candidate:
     def strength(pair: tuple[Tier, Match]) -> tuple[Tier, int]:
-        """A traceback says most of a fault, but a rule's finding says most of its consequences."""
+        """The sort key of a match. For a fault, a traceback comes first. For a consequence, a rule's finding does."""
         tier, match = pair
         return tier, 0 if match.finding.error is None and match.cause.role == "consequence" else 1 if match.link else 2
 
@@ -102,7 +105,7 @@ def _candidate(matches: list[tuple[Tier, Match]]) -> Candidate:
 
 
 def _promote_explanations(candidates: list[Candidate]) -> tuple[list[Candidate], list[Lost]]:
-    """A cause takes the place of those that it declares to explain."""
+    """The candidates after each has taken the place of those that it `explains`, and the replaced ones."""
     explained = []
     while pair := next(((a, b) for a in candidates for b in candidates if _explains(a, b)), None):
         cause, effect = pair
@@ -120,7 +123,7 @@ def _explains(one: Candidate, other: Candidate) -> bool:
 
 
 def _is_logged_reason(one: Candidate, other: Candidate) -> bool:
-    """PyTorch's C++ logs a known fault as an error, and the same rank then raises an exception that nothing knows."""
+    """Whether `one` is a known fault that PyTorch's C++ logged, and `other` that rank's next, unknown exception."""
     if one.tier != Tier.LOGGED_FAULT or one.cause.precision != "exact" or other.cause.precision != "last-resort":
         return False
     logged = {match.line.writer.rank: match.line for match in one.matches if match.line.level == "E"}
@@ -144,7 +147,10 @@ def _place(candidate: Candidate, all_: list[Candidate]) -> _Place:
 
 
 def _surely_before(first: Line, second: Line) -> bool:
-    """The order of lines counts only within one process: the streams of two are mixed by chance."""
+    """Whether the first line surely came before the second.
+
+    The order of lines counts only within one process, because the output of two is mixed by chance.
+    """
     same_process = first.writer == second.writer and (first.writer.rank is not None or first.writer.pid is not None)
     if same_process and first.file == second.file:
         return first.order < second.order

@@ -28,7 +28,7 @@ class Teardown:
         return self._was_stopped_before(match) or (error is not None and self._gave_up_before(match, error))
 
     def _was_stopped_before(self, match: Match) -> bool:
-        """A stop that is not known exactly outweighs only an error that is not either."""
+        """Whether the job was told to stop before this match. A vague stop does not outweigh an exact error."""
         is_exact = match.cause.precision == "exact"
         return any(
             stop.cause is not match.cause
@@ -49,7 +49,7 @@ class Teardown:
 
 
 def _ends_the_job(match: Match) -> bool:
-    """The scheduler's stop is a consequence where it says that a task had failed."""
+    """Whether this is a stop from outside. That includes the scheduler's stop after one of the tasks failed."""
     return match.cause.is_outside_stop or (match.finding.from_outside and match.cause.role == "consequence")
 
 

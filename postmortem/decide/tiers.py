@@ -6,7 +6,7 @@ from postmortem.rules.finding import Tier
 
 
 def tier_of(match: Match) -> Tier:
-    """Its finding's tier, or a lower one if its cause says little."""
+    """The tier of the match's finding, or a lower one if its cause is vague or a consequence."""
     cause, finding = match.cause, match.finding
     if finding.error and finding.error.form == "closing error":
         return finding.tier
@@ -23,7 +23,7 @@ def tier_of(match: Match) -> Tier:
 
 
 def _may_be_an_echo(match: Match) -> bool:
-    """An unknown exception that is cut, or comes out of a collective, may well follow from another rank's."""
+    """Whether an unknown error may follow from another rank's: it is cut short, or comes out of a collective."""
     if not (match.link and match.finding.error):
         return True
     return not match.link.message or distributed_call(match.finding.error.frames) not in (None, "backward")

@@ -17,17 +17,20 @@ from postmortem.util.errors import PostmortemError
 _JOB = re.compile(r"(?:([a-z0-9][a-z0-9-]*)/)?([a-z0-9][a-z0-9.-]*)")
 _AT_ONCE = 16
 _LOG_IS_GONE = b"unable to retrieve container logs"
-"""The kubelet sends these words as the log."""
+"""The kubelet sends these words in place of a log that it no longer has."""
 
 
 class Collected(NamedTuple):
     folder: Path
     missing: dict[str, str]
-    """Why each thing could not be had."""
+    """What could not be fetched, and why."""
 
 
 def collect(job: str, folder: Path | None = None, each_call: float = EACH_CALL) -> Collected:
-    """`job` is NAMESPACE/NAME, or a NAME in the context's namespace. Without a `folder` a temporary one is kept."""
+    """Save the job's files in `folder`, or in a temporary folder that is kept.
+
+    `job` is NAMESPACE/NAME, or a NAME in the namespace of the current context.
+    """
     if not (parts := _JOB.fullmatch(job)):
         raise PostmortemError(f"--kube takes NAMESPACE/NAME, such as ml/train, and not {job!r}")
     namespace, name = parts.groups()
@@ -44,7 +47,7 @@ def collect(job: str, folder: Path | None = None, each_call: float = EACH_CALL) 
 
 
 def _prepare(folder: Path | None, name: str) -> Path:
-    """Private, since a pod's variables may hold secrets."""
+    """An empty folder. A new one is private, since a pod's variables may hold secrets."""
     if folder is None:
         return Path(tempfile.mkdtemp(prefix=f"postmortem-{name}-"))
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -76,7 +79,7 @@ def _collect(kubectl: Kubectl, job: str, name: str, folder: Path) -> dict[str, s
 
 
 def _save_pods(kubectl: Kubectl, name: str, path: Path) -> list[Listed]:
-    """By their labels, so that neither the job's kind nor the right to read it is needed."""
+    """The job's pods, which are also saved. They are found by label, so the job's own object need not be readable."""
     pods: list[Listed] = []
     try:
         for label in JOB_LABELS:
@@ -90,7 +93,7 @@ def _save_pods(kubectl: Kubectl, name: str, path: Path) -> list[Listed]:
 
 
 def _save_events(kubectl: Kubectl, name: str, pods: set[str], path: Path) -> None:
-    """Only those of this job's pods. Of a pod that was preempted, nothing else is left."""
+    """Save the events of this job's pods. They are all that is left of a pod that was preempted."""
     try:
         kubectl.save(path, "get", "events", "--field-selector=involvedObject.kind=Pod", "--output=json")
         listing = json.loads(path.read_bytes())
@@ -105,7 +108,7 @@ def _save_events(kubectl: Kubectl, name: str, pods: set[str], path: Path) -> Non
 
 
 def _save_log(kubectl: Kubectl, run: Run, folder: Path) -> dict[str, str]:
-    """Gives what is missing, and why. The termination message stands in for a log that is gone."""
+    """Save a log, or the termination message if the log is gone. Returns what is missing, and why."""
     folder.mkdir(exist_ok=True)
     path, trouble = folder / f"{run.pod.name}.log", None
     path.touch()

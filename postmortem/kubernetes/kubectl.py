@@ -22,7 +22,7 @@ class Kubectl:
         self._each_call, self._end = each_call, time.monotonic() + ALL_CALLS
 
     def save(self, path: Path, *arguments: str) -> None:
-        """Raises PostmortemError with kubectl's complaint. What it had printed by then stays in the file."""
+        """Write kubectl's output to a file. On failure, raise PostmortemError with its message, and keep the file."""
         if (seconds := min(self._each_call, self._end - time.monotonic())) <= 0:
             raise PostmortemError(f"not asked for, since collecting had taken {ALL_CALLS:.0f} s")
         # No pipes: a credential plugin would hold them open after kubectl is killed.

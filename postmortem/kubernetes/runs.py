@@ -17,7 +17,7 @@ class Run(NamedTuple):
 
 
 def by_attempt(pods: list[Listed]) -> list[list[Run]]:
-    """Oldest first. An attempt begins where a pod runs for the second time, restarted or replaced."""
+    """The runs of each attempt, oldest first. A new attempt begins when a pod is restarted or replaced."""
     attempts: list[dict[str, Run]] = []
     for run in sorted((run for pod in pods for run in _runs(pod)), key=lambda run: run.state.started or datetime.min):
         if not attempts or run.pod.parts.host in attempts[-1] or _follows(run, attempts[-1].values()):
@@ -33,13 +33,16 @@ def by_attempt(pods: list[Listed]) -> list[list[Run]]:
 
 
 def _follows(run: Run, others: Iterable[Run]) -> bool:
-    """A Job without indexes gives each new try another name."""
+    """Whether the run began after all the others had ended. A Job without indexes gives each new try a new pod name."""
     started = run.state.started or datetime.min
     return run.pod.index is None and all((other.state.time or datetime.max) < started for other in others)
 
 
 def _runs(pod: Listed) -> Iterator[Run]:
-    """Of the trainer, or of the init container that keeps it from starting. A waiting one has only its previous log."""
+    """The previous and current run of the trainer, or of the init container that keeps it from starting.
+
+    A container that is waiting has only its previous log.
+    """
     container = pod.blocking_init or pod.trainer
     for state, is_previous in ((container.last_state, True), (container.state, False)):
         if state and (state.code is not None or state.reason == "Running"):

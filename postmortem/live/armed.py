@@ -1,4 +1,4 @@
-"""Ask the thread that `watch` adds to each rank. `hook/sitecustomize.py` is the other end."""
+"""Talk to the thread that `watch` adds to each rank. A rank with it is *armed*; see `hook/sitecustomize.py`."""
 
 import os
 import re
@@ -17,7 +17,7 @@ from postmortem.live.proc import Process
 
 _SOCKET = re.compile(rf" (\d+) @({hook.NAME}:(\w+):\d+:(\d{{1,6}}):(\d{{1,6}}):(\d+))$", re.MULTILINE)
 _SIGNALLING = threading.Lock()
-"""A forked worker writes its stacks into its rank's file."""
+"""One signal at a time, because a forked worker writes its stacks into its rank's file."""
 
 
 class Armed(NamedTuple):
@@ -30,6 +30,7 @@ class Armed(NamedTuple):
 
 
 def arming(environment: Mapping[str, str], token: str) -> dict[str, str]:
+    """The environment that makes a job's Python load the hook."""
     paths = filter(None, [str(Path(hook.__file__).parent), environment.get("PYTHONPATH")])
     return {**environment, "PYTHONPATH": os.pathsep.join(paths), hook.TOKEN: token}
 
@@ -39,7 +40,7 @@ def token_of(process: Process) -> str | None:
 
 
 def armed_beside(process: Process) -> list[Armed]:
-    """All in its network namespace. Anyone may name a socket so; `ask` checks whose it is."""
+    """All armed ranks in this process's network namespace. Anyone can fake such a socket, so `ask` checks its owner."""
     found = _SOCKET.finditer(process.read("net/unix"))
     return [Armed(each[1], each[2], each[3], int(each[4]), int(each[5]), int(each[6])) for each in found]
 
@@ -64,7 +65,10 @@ def ask(armed: Armed, question: str, seconds: float) -> tuple[int, bytes]:
 
 
 def stacks_by_signal(process: Process, armed: Armed) -> str:
-    """The signal would kill a process that has not registered it. It goes to our own thread, where there is one."""
+    """The stacks that faulthandler writes on a signal. Raises Unavailable if the signal would kill the process.
+
+    The signal goes to our own thread, if the process has one.
+    """
     number = signal.SIGRTMIN + hook.STACK_SIGNAL
     is_caught = int(process.fields("status").get("SigCgt", "0"), 16) >> (number - 1) & 1
     if not (armed.stacks_descriptor and is_caught) or process.stat()[0] not in "RS":

@@ -26,12 +26,15 @@ from postmortem.util.srun import overlapping_step, step_environment
 _MOST_STEPS = 16
 """One node that cannot start its task may fail its whole step, so each step takes only a share of the nodes."""
 _FIRST_ANSWER, _LATER_ANSWERS = 90, 25
-"""Seconds. A node that takes so much longer than the first has more wrong with it than load."""
+"""Seconds to wait for the first node, and then for the others. Load alone does not make a node that late."""
 _LINE = re.compile(r"^(\S+) ([\w.-]+) ([\w+/=]*)\n", re.MULTILINE | re.ASCII)
 
 
 def job_of_srun(srun: Process) -> str | None:
-    """An srun that made its own allocation has no variable for it. SLURM knows the session that asked."""
+    """The id of the job that this srun runs in.
+
+    An srun that made its own allocation has no variable for it. SLURM then knows it by the session that asked.
+    """
     if job := srun.environment.get("SLURM_JOB_ID"):
         return job
     with suppress(Unavailable, OSError):
@@ -42,7 +45,10 @@ def job_of_srun(srun: Process) -> str | None:
 
 
 def gather_everywhere(job: SlurmJob, token: str = "") -> Files:
-    """`token` is that of the `watch` whose ranks are meant. Raises Unavailable if no node answers."""
+    """The snapshot files of all the job's nodes. Raises Unavailable if no node answers.
+
+    `token` identifies the `watch` whose ranks are meant.
+    """
     nodes, began = list(job.nodes), time.time()
     # One answer of RAS covers the job. Two nodes ask, in case one of them is frozen.
     task = [sys.executable, "-m", "postmortem.live.task", job.id, ",".join(nodes[:2]), token]
@@ -61,7 +67,7 @@ def gather_everywhere(job: SlurmJob, token: str = "") -> Files:
 def _ask(
     job: SlurmJob, shares: Sequence[list[str]], task: list[str], seconds: float = _FIRST_ANSWER
 ) -> tuple[dict[str, Files], str]:
-    """Each node's files, and srun's last complaint."""
+    """Each node's files, and srun's last error message."""
     with ExitStack() as stack:
         errors = stack.enter_context(tempfile.TemporaryFile("a+", errors="replace"))
         outputs = [stack.enter_context(tempfile.TemporaryFile("a+", errors="replace")) for share in shares if share]
@@ -96,7 +102,7 @@ def _start(
 
 
 def _unpack(text: str) -> dict[str, Files]:
-    """Only of the nodes whose last line came."""
+    """The files of each node whose output is complete."""
     chunks: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for host, name, chunk in _LINE.findall(text):
         chunks[host][name].append(chunk)

@@ -1,4 +1,4 @@
-"""On a sick node any read can block for ever, so each thing is gathered under a deadline of its own."""
+"""Gather each thing under its own deadline, because on a broken node any read can block for ever."""
 
 import subprocess
 import threading
@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class Unavailable(Exception):
-    """Why something could not be had, and what would help."""
+    """Why something could not be gathered, and what would help."""
 
     def __init__(self, reason: str, remedy: str = "") -> None:
         super().__init__(reason)
@@ -18,7 +18,7 @@ class Unavailable(Exception):
 
 
 class Pending(Generic[T]):
-    """Work that begins at once, in a thread that nobody need wait for."""
+    """Work that starts at once in a daemon thread, so that it cannot block the caller past its deadline."""
 
     def __init__(self, work: Callable[[], T], seconds: float) -> None:
         self._seconds, self._deadline = seconds, time.monotonic() + seconds
@@ -40,7 +40,7 @@ class Pending(Generic[T]):
 
 
 def output_of(command: Sequence[str], seconds: float) -> str:
-    """Raises Unavailable with the first line of its complaint."""
+    """The command's standard output. Raises Unavailable with the first line of its error."""
     name = command[0].rpartition("/")[2]
     try:
         done = subprocess.run(

@@ -12,7 +12,10 @@ _SHELLS = ("sh", "bash", "dash", "zsh")
 
 
 def end(job: Process) -> None:
-    """A launcher ends its own workers. But a shell does not, and a stopped or stuck rank ignores SIGTERM."""
+    """Send SIGTERM, and after a while SIGKILL.
+
+    A launcher passes SIGTERM on to its workers, but a shell does not. A stopped or stuck rank ignores it.
+    """
     family = [job, *Tree().descendants(job)]
     _signal(family if job.name in _SHELLS else [job], signal.SIGTERM)
     _signal(family, signal.SIGCONT)

@@ -21,7 +21,7 @@ _ALL = (*GATHERED, "logs-*.extract", "node-*.stdout.log", "node-*.stderr.log", "
 
 class Folder:
     def __init__(self, path: Path, label: str) -> None:
-        """`label` tells this process's files from those of others."""
+        """`label` goes into file names, to keep this process's files apart from those of others."""
         self.path, self.label = path, label
         self._own: set[Path] = set()
         self._is_new = False
@@ -37,7 +37,7 @@ class Folder:
             write_whole(self.path / name, data)
 
     def add_logs(self, logs: Mapping[Path, int]) -> None:
-        """An extract of each from an offset on, so that the verdict stays the same while the logs grow."""
+        """Save an extract of each log from its offset on, so that the verdict stays the same while the logs grow."""
         if logs:
             self.create()
             self._own.add(path := self.path / f"logs-{self.label}.extract")
@@ -61,7 +61,7 @@ class Folder:
         return report
 
     def discard(self) -> None:
-        """What this process wrote, and the folder if it made that for nothing."""
+        """Delete what this process wrote, and the folder too if this process made it and it is empty."""
         while self._own:
             self._own.pop().unlink(missing_ok=True)
         with suppress(OSError):
@@ -69,7 +69,10 @@ class Folder:
                 self.path.rmdir()
 
     def set_aside(self) -> Path | None:
-        """Move all evidence to where `analyze` passes over it. Only beside a snapshot or a report is it ours."""
+        """Move all evidence to a subfolder that `analyze` skips, and return that.
+
+        None if the folder holds no snapshot or log of ours. Its files may then be someone else's.
+        """
         if not any(self._matching(["snapshot-*.json", "logs-*.extract", "node-*.std???.log"])):
             return None
         place = self.path / SET_ASIDE / f"{datetime.now():%Y%m%d-%H%M%S}"

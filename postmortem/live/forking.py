@@ -1,4 +1,4 @@
-"""The helpers of `watch` are processes of their own, so that nothing that befalls one of them reaches the job."""
+"""Fork the helpers of `watch`. They are separate processes, so that their failures cannot reach the job."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -6,7 +6,7 @@ from contextlib import suppress
 
 
 def fork(work: Callable[[], None], closing: Iterable[int] = ()) -> int:
-    """Gives the child's pid. It keeps its parent's blocked signals, and exits with 1 on any exception."""
+    """The pid of a child that runs `work`. It keeps its parent's blocked signals, and exits with 1 on any exception."""
     if pid := os.fork():
         return pid
     code = 1

@@ -19,7 +19,7 @@ _FIELDS = (
 class Gpus(NamedTuple):
     rows: list[dict[str, str]]
     by_pid: dict[int, Gpu]
-    """For the processes that use just one."""
+    """The GPU of each process that uses exactly one."""
 
 
 def read_gpus() -> Gpus:

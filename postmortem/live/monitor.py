@@ -45,7 +45,11 @@ class Monitor:
         self._complaints: set[str] = set()
 
     def run(self, exit_code: int) -> None:
-        """`exit_code` is a pipe, and a signal follows what is written to it. It just closes if `watch` was killed."""
+        """Watch until the job ends.
+
+        `exit_code` is a pipe. `watch` writes the job's code to it, and then sends a signal. If `watch` is killed, the
+        pipe just closes.
+        """
         self._take_signals(exit_code)
         with self._harmless():
             self._reporter.folder.set_aside()
@@ -58,7 +62,10 @@ class Monitor:
                 self._finish(int(code))
 
     def _take_signals(self, exit_code: int) -> None:
-        """Those sent to the whole job must not end this process. A handler, unlike a block, is not inherited."""
+        """Handle all signals, so that those sent to the whole job do not end this process.
+
+        Blocking them would not do, because child processes inherit a block.
+        """
 
         def interrupt_look(*_: object) -> None:
             if self._is_looking and select.select([exit_code], [], [], 0)[0]:
@@ -112,12 +119,12 @@ class Monitor:
             self._note_progress()
 
     def _has_gone_on(self) -> bool:
-        """After a report, output is no proof: a job that is being ended prints, too."""
+        """Whether the job has made progress. After a report, output does not count: a dying job prints too."""
         sign = self._progress.sign()
         return sign is Sign.COLLECTIVES or (sign is Sign.OUTPUT and not self._reported)
 
     def _is_ending(self) -> bool:
-        """Once the ranks of a reported job begin to exit, a further look would only replace the better evidence."""
+        """Whether a reported job's ranks have begun to exit. Another look would then only replace better evidence."""
         return bool(self._reported) and self._progress.lost_a_rank
 
     def _note_progress(self) -> None:

@@ -1,4 +1,4 @@
-"""Gather all that this node shows of a job, as files by name. The harmless comes first."""
+"""Gather all that this node shows of a job, as files by name. What cannot disturb the job is gathered first."""
 
 import shutil
 import subprocess
@@ -28,7 +28,7 @@ _TO_FIND, _KERNEL = 10, 11
 
 
 def ranks_among(choose: Callable[[Tree], list[Process]]) -> list[list[RankProcess]]:
-    """By job, the newest first. Raises Unavailable."""
+    """The ranks among the chosen processes, by job and the newest job first. Raises Unavailable."""
     tree = Tree()
     found = Pending(lambda: find_ranks(choose(tree), tree), _TO_FIND).result()
     if isinstance(found, Unavailable):
@@ -37,7 +37,10 @@ def ranks_among(choose: Callable[[Tree], list[Process]]) -> list[list[RankProces
 
 
 def gather(jobs: list[list[RankProcess]], label: str, *, asks_ras: bool = True) -> Files:
-    """Of the first of the jobs. `label` tells these files from those of other nodes. The snapshot is the last."""
+    """The evidence on the first of the jobs, with the snapshot as the last file.
+
+    `label` goes into the file names, to keep them apart from those of other nodes.
+    """
     ranks = jobs[0]
     node = NodeSnapshot(
         host=this_host(),
@@ -91,7 +94,7 @@ def _kernel_lines(job: str | None, started: float) -> str:
 
 
 def _dumps(targets: dict[RankProcess, Target], node: NodeSnapshot) -> Files:
-    """A dump takes the GIL and asks CUDA, so it is taken only of ranks that stand still."""
+    """The Flight Recorder dumps of these ranks. They must not be moving, since a dump takes the GIL and calls CUDA."""
     started = {}
     for rank, target in targets.items():
         if target.answered is False:

@@ -11,10 +11,10 @@ from postmortem.live.proc import Process
 from postmortem.live.relay import Stream
 
 _TO_ANSWER = 1.5
-"""Seconds, for all ranks together. One that holds the GIL never does."""
+"""Seconds for all ranks together to answer. A rank that holds the GIL never answers."""
 _USUAL_PAUSES = 4
 _FEWEST_PAUSES = 12
-"""The first few are those of starting up."""
+"""Pauses to see before they count as usual. The first few belong to the start-up."""
 _LEAST, _MOST = 20, 300
 """Seconds. NCCL's watchdog ends a job after 600."""
 
@@ -33,7 +33,7 @@ class Progress:
         self._output = self._size()
         self._ranks: set[str] = set()
         self.lost_a_rank = False
-        """Since the last collective."""
+        """Whether a rank has exited since the last collective."""
         self.logs: set[Path] = set()
         """The files that the ranks write to."""
 
@@ -41,7 +41,7 @@ class Progress:
         return sum(stream.size for stream in self._streams)
 
     def sign(self) -> Sign | None:
-        """Of progress since the last call."""
+        """The sign of progress since the last call, or None."""
         before, output_before, ranks_before = dict(self._counts), self._output, self._ranks
         ranks = {each.address: each for each in armed_beside(Process(os.getpid())) if each.token == self._token}
         for armed in ranks.values():

@@ -63,17 +63,17 @@ class Process:
 
     @property
     def pids(self) -> set[int]:
-        """In a container it knows itself by another."""
+        """Its pid in each namespace. Inside a container it has another one."""
         return {self.pid, *map(int, self.fields("status").get("NSpid", "").split())}
 
     @cached_property
     def started(self) -> float:
-        """In seconds since the epoch."""
+        """When it started, in seconds since the epoch."""
         return time.time() - time.clock_gettime(time.CLOCK_BOOTTIME) + int(self.stat()[19]) / _TICKS
 
     @cached_property
     def environment(self) -> dict[str, str]:
-        """As it was at the start. It holds secrets, so it is never stored."""
+        """Its environment variables at its start. They may hold secrets, so they are never saved."""
         return dict(entry.partition("=")[::2] for entry in self.read("environ").split("\0") if entry)
 
     @cached_property
@@ -82,11 +82,11 @@ class Process:
 
     @cached_property
     def threads(self) -> dict[int, str]:
-        """Their names, by id."""
+        """The names of its threads, by id."""
         return {int(tid): self.read(f"task/{tid}/comm").strip() for tid in self.listing("task")}
 
     def sockets(self) -> set[str]:
-        """Their inodes."""
+        """The inodes of its sockets."""
         links = (self.link(f"fd/{descriptor}") for descriptor in self.listing("fd"))
         return {link[len("socket:[") : -1] for link in links if link.startswith("socket:[")}
 

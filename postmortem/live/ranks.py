@@ -14,7 +14,7 @@ _NUMBERINGS = {
     "SLURM_PROCID": "SLURM_STEP_NUM_TASKS",
 }
 _GLOO_THREAD, _NCCL_THREAD = "gloo_tcp_loop", "pt_nccl_watchdg"
-"""Each process group starts one."""
+"""Each process group starts one such thread."""
 _NO_RANKS = ("pt_elastic", "pt_data_worker")
 
 
@@ -36,12 +36,12 @@ class RankProcess:
 
     @property
     def gloo_groups(self) -> int | None:
-        """None beside NCCL, where a stack does not show the call that is pending."""
+        """How many Gloo groups it has. None if it also uses NCCL, where a stack does not show the pending call."""
         return None if self.uses_nccl else list(self.process.threads.values()).count(_GLOO_THREAD) or None
 
 
 def find_ranks(candidates: Iterable[Process], tree: Tree) -> list[list[RankProcess]]:
-    """Those of each job among the candidates, the newest job first. Ranks that meet at one address are one job."""
+    """The ranks among the candidates, by job and the newest job first. One MASTER_ADDR and port mean one job."""
     pythons = [each for each in candidates if each.is_python and each.name not in _NO_RANKS and not _is_ours(each)]
     chosen = {each for each in pythons if {_GLOO_THREAD, _NCCL_THREAD} & {*each.threads.values()} or armed_in(each)}
     # A rank's children have its variables too, and so has a launcher that SLURM or Kubernetes started.
@@ -67,14 +67,18 @@ def _topmost_with(variables: set[str], pythons: list[Process], known: set[Proces
 
 
 def _is_ours(process: Process) -> bool:
-    """A `watch` or a snapshot's task has the variables of a rank, if srun started it."""
+    """Whether it is `watch` or a snapshot's task. Those have a rank's variables too, if srun started them."""
     return any(
         re.search(r"(?:^|/)postmortem(?:\.live\.task)?$", word) for word in process.read("cmdline").split("\0")[:3]
     )
 
 
 def _number(ranks: list[RankProcess]) -> None:
-    """mp.spawn and Lightning tell a rank its number only after its start, where /proc does not show it."""
+    """Set each process's rank and world size.
+
+    mp.spawn and Lightning tell a rank its number only after its start, where /proc does not show it. Those are guessed
+    from the order of starting.
+    """
     for variable, size in _NUMBERINGS.items():
         numbers = [each.number_in(variable) for each in ranks]
         if None not in numbers and len(set(numbers)) == len(ranks):
@@ -91,7 +95,7 @@ def _number(ranks: list[RankProcess]) -> None:
 
 
 def gone(ranks: list[RankProcess]) -> list[int]:
-    """torchrun numbers a node's ranks without gaps."""
+    """The ranks that should run on this node, but have no process. torchrun numbers a node's ranks without gaps."""
     first = ranks[0]
     local, count = first.number_in("LOCAL_RANK"), first.number_in("LOCAL_WORLD_SIZE")
     if first.rank is None or local is None or count is None or first.rank != first.number_in("RANK"):

@@ -19,7 +19,7 @@ _ESTABLISHED = "01"
 
 
 def address_for(ranks: Sequence[RankProcess]) -> tuple[str, int] | None:
-    """None for a job without NCCL, where only another job could answer."""
+    """Where to ask this job's RAS. None for a job without NCCL, since only another job could answer then."""
     environment = ranks[0].process.environment
     stated = environment.get("NCCL_RAS_ADDR") or os.environ.get("NCCL_RAS_ADDR")
     if not (stated or any(rank.uses_nccl for rank in ranks)):
@@ -29,7 +29,7 @@ def address_for(ranks: Sequence[RankProcess]) -> tuple[str, int] | None:
 
 
 def reports(address: tuple[str, int], ranks: Sequence[Process]) -> list[bytes]:
-    """Two, since counts differ in a healthy job too. `ranks` are those on this node."""
+    """Two reports, some seconds apart, since counts differ in a healthy job too. `ranks` are those on this node."""
     first = _own_report(address, ranks)
     time.sleep(_APART)
     try:
@@ -39,7 +39,10 @@ def reports(address: tuple[str, int], ranks: Sequence[Process]) -> list[bytes]:
 
 
 def _own_report(address: tuple[str, int], ranks: Sequence[Process]) -> bytes:
-    """All of a user's processes on a node share the port, so a frozen rank or another job may take the call."""
+    """A report from this job's RAS, after several tries if needed.
+
+    All of a user's processes on a node share the port, so a frozen rank or another job may accept the connection.
+    """
     trouble = Unavailable("it did not answer")
     pids = {pid for rank in ranks for pid in rank.pids}
     for _ in range(_TRIES):
@@ -75,7 +78,7 @@ def _ask(address: tuple[str, int], ranks: Sequence[Process]) -> tuple[bytes, boo
 
 
 def _far_end(connection: socket.socket) -> str | None:
-    """The inode of the socket that took the call. None if it is on another machine."""
+    """The inode of the socket that accepted the connection. None if it is on another machine."""
     ports = [f"{address[1]:04X}" for address in (connection.getpeername(), connection.getsockname())]
     tables = (Process(os.getpid()).read(f"net/{name}") for name in ("tcp", "tcp6"))
     rows = (line.split() for table in tables for line in table.splitlines())

@@ -29,7 +29,7 @@ def dump_of(rank: RankProcess) -> bytes:
 
 
 def _through_pipe(rank: RankProcess, pipe: Path) -> bytes:
-    """Any byte asks for a dump. There is no reply, so the file is taken once it has stopped growing."""
+    """The dump that the rank writes after any byte on its pipe. There is no reply, so wait until it stops growing."""
     before = _sizes(rank)
     if not (pipe.exists() and stat.S_ISFIFO(pipe.stat().st_mode)):
         raise Unavailable("the job made no pipe", "Up to PyTorch 2.10 it also takes TORCH_NCCL_TRACE_BUFFER_SIZE.")

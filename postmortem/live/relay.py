@@ -21,9 +21,9 @@ from postmortem.live.proc import Process
 
 _HEAD, _TAIL = 1 << 20, 31 << 20
 _NAP = 0.02
-"""Seconds in which lines may gather. To wake for each would take a busy job's CPU."""
+"""Seconds to sleep between reads. Waking for every line would take CPU time from a busy job."""
 _FLOOD, _CALM = 4000, 5
-"""A job that writes so many bytes at once could fill its pipe during a nap, so there is none for so many seconds."""
+"""After a read of so many bytes, do not sleep for so many seconds: the job could fill its pipe meanwhile."""
 _COUNTER = struct.Struct("Q")
 
 
@@ -36,7 +36,7 @@ class Ring:
 
     @property
     def size(self) -> int:
-        """Of the whole stream."""
+        """How many bytes the whole stream has had."""
         return int(_COUNTER.unpack_from(self._memory, self._head + self._tail)[0])
 
     def _place(self, offset: int) -> int:
@@ -51,7 +51,7 @@ class Ring:
             data = data[len(part) :]
 
     def contents(self) -> bytes:
-        """Whole lines on both sides of what was lost."""
+        """The start and the end of the stream, cut to whole lines where the middle was lost."""
         size, end = self.size, self._head + self._tail
         if size <= end:
             return self._memory[:size]
@@ -69,7 +69,7 @@ class Stream:
     """The size of the file before the job."""
     ring: Ring | None = None
     inlet: int | None = None
-    """What the job writes to in its place."""
+    """The pipe or terminal that the job writes to instead."""
     relay: int | None = None
 
     @property
@@ -84,7 +84,7 @@ class Stream:
 
 
 def tap_streams() -> list[Stream]:
-    """A stream that cannot be tapped is left out, and so goes to the job as it is."""
+    """Standard output and error, prepared for copying. One that cannot be is left out, and goes to the job as it is."""
     streams: list[Stream] = []
     with suppress(OSError):
         for descriptors in [[1, 2]] if os.path.sameopenfile(1, 2) else [[1], [2]]:
@@ -110,7 +110,7 @@ def _tap(stream: Stream, earlier: list[Stream]) -> Stream:
 
 
 def _copy(outlet: int, target: int, ring: Ring) -> None:
-    """If the reader goes away, so does this process, and the job's next write fails as it would have."""
+    """Copy the job's output. If the reader goes away, this process ends, and the job's next write fails as usual."""
     calm_from = 0.0
     while data := os.read(outlet, 1 << 16):
         ring.add(data)

@@ -22,7 +22,7 @@ from postmortem.util.errors import PostmortemError
 from postmortem.util.hostlists import this_host
 
 _FOR_OTHER_NODES = 12
-"""Seconds. Their watchers notice a pause at the same time, and may write to the same folder."""
+"""Seconds to wait for the snapshots of other nodes. Their watchers may write to the same folder."""
 
 
 class Reporter:
@@ -36,7 +36,10 @@ class Reporter:
         self._write(files)
 
     def judge(self, files: Files) -> Decision:
-        """A new snapshot, in place of the last. The logs are left out, since they may be large and all may be well."""
+        """The decision on a new snapshot, which replaces the last one.
+
+        The logs are left out, because they may be large and the job may be healthy.
+        """
         self.replace(files)
         deadline = time.monotonic() + _FOR_OTHER_NODES
         while True:
@@ -48,7 +51,7 @@ class Reporter:
             time.sleep(2)
 
     def add_logs(self, others: Iterable[Path]) -> None:
-        """The command's own output, and the files that its ranks write to."""
+        """Save the command's own output, and the files that its ranks write to."""
         names = {1: "stdout", 2: "stderr"}
         rings = {names[each.descriptors[0]]: each.ring.contents() for each in self._streams if each.ring}
         self._write({f"node-{self.folder.label}.{name}.log": data for name, data in rings.items() if data})
@@ -66,7 +69,7 @@ class Reporter:
             say(f"{before}\n{text.getvalue()}{after}")
 
     def report_failure(self, code: int) -> None:
-        """The exit code is evidence only where nothing else is, since a launcher's says less than its lines."""
+        """Print the report on a job that failed. Its exit code is used as evidence only if there is no other."""
         ending = f"The watched command {f'exited with code {code}' if code > 0 else f'died of signal {-code}'}"
         if not self._shows_a_failure():
             self._write({f"exit-{self.folder.label}.log": f"{ending}\n".encode()})

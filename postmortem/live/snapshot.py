@@ -18,7 +18,7 @@ from postmortem.util.errors import PostmortemError
 from postmortem.util.hostlists import this_host
 
 _TOGETHER = 120
-"""Seconds within which snapshots of other nodes in the same folder are of the same moment."""
+"""Snapshots of other nodes in the same folder belong to this one if they are at most so many seconds old."""
 
 
 class NoRanks(Unavailable):
@@ -43,7 +43,10 @@ def snapshot(output: Path, *, pid: int | None = None, job: str | None = None) ->
 
 
 def look_under(root: Process, label: str, token: str = "") -> tuple[Files, list[Path]]:
-    """The evidence, and the job's logs. The ranks that an srun starts are not its descendants, even on its own node."""
+    """The evidence on the job under this process, and the job's logs.
+
+    The ranks that an srun starts are not its descendants, even on its own node. They are reached through SLURM.
+    """
     family = [root, *Tree().descendants(root)]
     if job := next((job for each in family if each.name == "srun" and (job := job_of_srun(each))), None):
         return gather_everywhere(_running(job).account, token), root.output_files()
@@ -55,7 +58,7 @@ def look_under(root: Process, label: str, token: str = "") -> tuple[Files, list[
 
 
 def _files_behind_pipe(writer: Process) -> list[Path]:
-    """As in `torchrun … | tee log`."""
+    """The files to which `tee` copies this process's output, as in `torchrun … | tee log`."""
     pipe = writer.link("fd/1")
     tees = (each for each in Tree().all if each.name == "tee" and pipe and each.link("fd/0") == pipe)
     return [path for tee in tees if (path := Path(tee.link("fd/3"))).is_file()]
@@ -83,7 +86,7 @@ def _running(job: str) -> Record:
 
 
 def _is_being_filled_by_others(folder: Folder) -> bool:
-    """Without SLURM, a user takes a snapshot on each node, into one folder."""
+    """Whether the folder holds only fresh snapshots of other nodes, as when a user takes one on each."""
     with suppress(OSError):
         nodes = list(folder.path.glob("snapshot-*.json"))
         is_repeat = any(file.stem == f"snapshot-{folder.label}" for file in nodes)

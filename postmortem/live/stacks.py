@@ -35,7 +35,7 @@ class Target:
     process: Process
     armed: Armed | None
     parent: "Target | None" = None
-    """For a DataLoader's worker."""
+    """If this is a DataLoader's worker, its rank."""
     samples: list[Sample] = field(default_factory=list)
     answered: bool | None = None
     refusal: Unavailable | None = None
@@ -47,7 +47,7 @@ class Target:
 
     @property
     def threads(self) -> list[Thread]:
-        """The one that trains, in each sample."""
+        """The thread that trains, in each sample."""
         return [training_thread([*map(thread_from, each.threads)]) for each in self.samples if each.threads]
 
     @property
@@ -60,7 +60,7 @@ class Target:
 
 
 def sample(ranks: Sequence[Target]) -> list[Target]:
-    """The ranks, and the workers of those that wait for their DataLoader."""
+    """Sample the ranks, and the workers of ranks that wait for their DataLoader. Returns all that were sampled."""
     targets = list(ranks)
     for round_ in range(_ROUNDS):
         time.sleep(_PAUSE if round_ else 0)
@@ -78,7 +78,7 @@ def sample(ranks: Sequence[Target]) -> list[Target]:
 
 
 def _workers(rank: Target, tree: Tree, known: list[Target]) -> list[Target]:
-    """Older releases do not name them, but a forked one has its rank's command line."""
+    """The rank's DataLoader workers. Older releases do not name them, but a forked one has its rank's command line."""
     command, taken = rank.process.read("cmdline"), {each.process for each in known}
     children = (child for child in tree.descendants(rank.process) if child not in taken)
     forked = (child for child in children if child.name == "pt_data_worker" or child.read("cmdline") == command)
@@ -116,7 +116,10 @@ def _stacks(target: Target) -> list[SpyThread]:
 
 
 def _ask_for_stacks(target: Target) -> str:
-    """Its answer also shows that the GIL is free. One that did not answer is not asked again."""
+    """The stacks from the rank's own thread, or an empty string.
+
+    An answer also shows that the GIL is free. A rank that did not answer is not asked again.
+    """
     if not target.armed or target.parent or target.answered is False:
         return ""
     try:
@@ -140,7 +143,10 @@ def _py_spy(process: Process, mode: str, seconds: float) -> list[SpyThread]:
 
 
 def _from_faulthandler(text: str, *, holds_gil: bool) -> list[SpyThread]:
-    """It does not say who has the GIL. Where a process has one thread of its own, that one must."""
+    """The threads in faulthandler's output.
+
+    It does not say which thread holds the GIL. If the process runs only one thread of its own, it must be that one.
+    """
     blocks = (block for block in text.split("(most recent call first)")[1:] if "/hook/sitecustomize.py" not in block)
     stacks = [[SpyFrame(name=f[2], filename=f[0], line=int(f[1])) for f in _FRAME.findall(block)] for block in blocks]
     running = [frames for frames in stacks if frames and not frames[0].filename.endswith("/threading.py")]
@@ -149,7 +155,10 @@ def _from_faulthandler(text: str, *, holds_gil: bool) -> list[SpyThread]:
 
 
 def _add_native_frames(targets: list[Target]) -> None:
-    """This pauses a process, and would block on one in state D. So it is done once for all that stand alike."""
+    """Add native frames to unclear stacks, for one process of each set that is at the same line.
+
+    This pauses the process, and would block on one in state D.
+    """
     if all(each.armed and each.samples and each.samples[-1].usage.state == "R" for each in targets):
         return  # they may all be at work, and their Flight Recorders will show whether they are
     chosen: dict[Hashable, Target] = {}

@@ -1,4 +1,4 @@
-"""How long `watch` bears each kind of stall before it reports it, and before --kill ends the job."""
+"""How long `watch` waits before it reports each kind of stall, and before --kill ends the job."""
 
 import math
 from typing import NamedTuple
@@ -14,7 +14,7 @@ _ON_OTHERS_WORK = (Hold.SOCKET, Hold.SUBPROCESS)
 
 
 class Stall(NamedTuple):
-    """Both in multiples of the patience."""
+    """When to report and when to kill, in multiples of the patience."""
 
     report_after: float
     kill_after: float
@@ -29,11 +29,11 @@ POSSIBLE = Stall(2, 30)
 IDLE = Stall(6, 30)
 """All wait for something on their hosts that may well end by itself."""
 SLOW = Stall(3, math.inf)
-"""A rank gets on with its work while others wait."""
+"""A rank is still working while others wait."""
 
 
 def stall_in(decision: Decision) -> Stall | None:
-    """By the findings, and not by the verdict, which an earlier error or a NaN may have won."""
+    """The kind of stall, or None. It uses the findings, since an earlier error or a NaN may have won the verdict."""
     finding = next((each for each in decision.findings if each.tier == Tier.WAITING), None)
     if isinstance(finding, StandingStill):
         return _of_all(finding, is_recorded=bool(decision.attempt.waiters))

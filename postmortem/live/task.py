@@ -21,11 +21,11 @@ from postmortem.util.hostlists import this_host
 _CHUNK = 600
 """srun may mix the output of its tasks within any line longer than 1 kB."""
 END = "."
-"""In place of a file's name, in a node's last line."""
+"""Stands in place of a file's name in a node's last line."""
 
 
 def _processes_of(job: str, token: str, tree: Tree) -> list[Process]:
-    """Several nodes can be one machine, as in tests."""
+    """The job's Python processes on this node. The node's name is checked, since several nodes can be one machine."""
     own = Process(os.getpid())
     marks = {"SLURM_JOB_ID": job, "SLURMD_NODENAME": own.environment.get("SLURMD_NODENAME")}
     users = (each for each in tree.all if each.owner == os.getuid() and each.is_python and each != own)

@@ -8,6 +8,6 @@ from postmortem.util.names import spelt_out
 
 
 def say(text: str) -> None:
-    """On a line of its own, since a progress bar may have left one open."""
+    """Print on a new line, since a progress bar may have left the last one unfinished."""
     with suppress(OSError):
         os.write(2, ("\n" + "".join(f"{OWN_LINE}{spelt_out(line)}\n" for line in text.splitlines())).encode())

@@ -23,7 +23,7 @@ _LEFT_ALONE = {
 _AWAITED = signal.valid_signals() - _LEFT_ALONE
 _IGNORED_BY_PYTHON = (signal.SIGPIPE, signal.SIGXFSZ)
 _TO_DRAIN, _TO_REPORT = 2, 120
-"""Seconds. A process that the job left behind may keep its output open for ever."""
+"""Seconds to wait for the last output, and for the report. A leftover process may keep the output open for ever."""
 
 
 def watch(command: Sequence[str], settings: Settings) -> NoReturn:
@@ -48,7 +48,7 @@ def watch(command: Sequence[str], settings: Settings) -> NoReturn:
 
 
 def _start(command: Sequence[str], token: str, streams: list[Stream], unblocked: Iterable[int]) -> int:
-    """Python changes its own environment, such as the locale, so the job gets that with which `watch` began."""
+    """The job's pid. It gets the environment with which `watch` began, since Python changes its own (the locale)."""
     actions = [(os.POSIX_SPAWN_DUP2, each.inlet, to) for each in streams if each.inlet for to in each.descriptors]
     environment = arming(Process(os.getpid()).environment or os.environ, token)
     return os.posix_spawnp(
@@ -130,7 +130,7 @@ def _wait_for(pids: list[int], seconds: float) -> bool:
 
 
 def _exit_as(code: int) -> NoReturn:
-    """A death by a signal is repeated, without a core of our own."""
+    """Exit with the job's code, or die of the job's signal without writing a core file."""
     if code < 0:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with suppress(OSError):

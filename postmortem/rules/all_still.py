@@ -1,4 +1,4 @@
-"""Stacks in which no process holds up the others: they made different calls, they all wait, or they are all held."""
+"""Stacks in which no single process holds up the others: they made different calls, or all wait, or all are stuck."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,10 @@ from postmortem.rules.standstill import crowds, doubts_of_sampling, ranks_of, st
 
 
 def mismatch_in_stacks(attempt: Attempt) -> Iterator[Divergence]:
-    """With a single process group, ranks that stay in different calls cannot be waiting in different groups."""
+    """A mismatch, if all ranks stay in calls of torch.distributed, and not all in the same one.
+
+    That is sure only with one process group. With several, the ranks may rightly wait in different groups.
+    """
     still = standstill(attempt)
     waiting, ranks = still.waiting, ranks_of(still.waiting)
     if attempt.stalled or still.unseen or not len(ranks) == len(attempt.observations) > 1:
@@ -39,6 +42,7 @@ def _call(seen: Observation, group: Group) -> Call:
 
 
 def standing_still(attempt: Attempt) -> Iterator[StandingStill]:
+    """A finding if no process moves, and none can be singled out."""
     still = standstill(attempt)
     standing = [*still.waiting, *still.held, *still.unclear]
     has_suspect = attempt.timeouts or any(attempt.rank(number).lag for number in still.unseen)
@@ -64,10 +68,13 @@ def standing_still(attempt: Attempt) -> Iterator[StandingStill]:
 
 
 def _look_stuck(standing: list[Observation], waiting: list[Observation]) -> bool:
-    """A single sample of a healthy job finds its ranks here and there, and mostly in the backward pass."""
+    """Whether a single sample looks like a hang.
+
+    In a healthy job it finds the ranks at different lines, and mostly in the backward pass.
+    """
     return len(crowds(standing)) == 1 or (waiting == standing and any(s.hold is not Hold.BACKWARD for s in waiting))
 
 
 def _only_sleeps(seen: Observation) -> bool:
-    """A sleep ends by itself. So may whatever a process does that shows no stack."""
+    """Whether the process may continue by itself: it sleeps, or it shows no stack at all."""
     return Hold.SLEEP in (seen.hold, seen.worker and seen.worker.hold) or not (seen.frames or seen.hold)

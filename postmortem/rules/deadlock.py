@@ -34,7 +34,7 @@ def deadlock(attempt: Attempt) -> Iterator[Deadlock]:
 
 
 def _cycle(attempt: Attempt) -> list[Group]:
-    """Groups of which each waits for a member that is held up in the next. Only facts count: no guessed order."""
+    """Groups that wait for each other: each lacks a member that waits in the next. A guessed order is not used."""
 
     def holding_up(group: Group) -> list[Group]:
         absent = [rank for rank in map(attempt.rank, sorted(group.absent)) if rank.waits and not rank.ended_at_once]

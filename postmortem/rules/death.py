@@ -1,4 +1,4 @@
-"""Processes that ended of their own accord, with a signal or an exit code and nothing else."""
+"""Processes that died by themselves, with a signal or an exit code but no error message."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ def deaths(attempt: Attempt) -> Iterator[Death]:
 
 
 class _EarlierTrouble:
-    """Whether a process was already waiting or failing, so that its end is no news."""
+    """Tells whether a process was already waiting or failing, so that its exit is only a consequence."""
 
     def __init__(self, attempt: Attempt) -> None:
         self._attempt = attempt
@@ -43,7 +43,7 @@ class _EarlierTrouble:
         self._nccl_error = any(connection.peer is None for connection in attempt.connections)
         tracebacks = (error for error in attempt.errors if error.links and error.fate != "ignored")
         self._raisers = {error.rank for error in tracebacks if own_frame(error.frames) or not error.frames}
-        """None stands for a traceback that names no rank, and is not just the launcher's."""
+        """The ranks that printed a traceback. None stands for one that names no rank, and is not the launcher's."""
 
     def explains(self, exit_: Exit) -> bool:
         if exit_.ranks and self._failing.issuperset(exit_.ranks):
@@ -59,7 +59,10 @@ class _EarlierTrouble:
 
 
 def _is_missed(attempt: Attempt, ranks: set[int], signal: str | None, code: int | None) -> bool:
-    """Whether other ranks lost their connections to these. An exit closes connections; it times nobody out."""
+    """Whether other ranks lost their connections to these ranks.
+
+    If any rank timed out, the exit is not the reason: an exit closes connections, and causes no timeout.
+    """
     if not ranks or attempt.waits or not any(rank.lost_peer for rank in attempt.ranks.values()):
         return False
     if signal == "SIGTERM":  # a signal to the whole job would have reached its launcher too
@@ -68,7 +71,10 @@ def _is_missed(attempt: Attempt, ranks: set[int], signal: str | None, code: int 
 
 
 def _would_show_a_traceback(attempt: Attempt, numbers: set[int]) -> bool:
-    """Code 1 is also that of an exception whose traceback is filtered out, in another file, or above the excerpt."""
+    """Whether these logs would hold a traceback of these ranks, if there had been one.
+
+    An exception also exits with code 1, and its traceback may be filtered out, in another file, or above the excerpt.
+    """
     losses = Counter(rank.lost_peer.file for rank in attempt.ranks.values() if rank.lost_peer)
     shared = {file for file, count in losses.items() if count > 1} & attempt.launcher.started_in
     in_one_stream = attempt.launcher.one_node and not attempt.gaps.hidden

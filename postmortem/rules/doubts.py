@@ -116,9 +116,9 @@ class Doubt(NamedTuple):
     reason: Reason
     ceiling: Confidence = "medium"
     ranks: frozenset[int] = frozenset()
-    """Those that it is about."""
+    """The global ranks that the doubt is about."""
     rival: str | None = None
-    """The title of the other cause."""
+    """For `Reason.RIVAL`, the title of the other cause."""
 
     @property
     def settings(self) -> tuple[Setting, ...]:

@@ -1,4 +1,4 @@
-"""What every finding tells of itself. This is all that the choice among them knows."""
+"""The fields that all findings share. `decide/` chooses among findings by these alone."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -11,10 +11,10 @@ from postmortem.rules.doubts import Confidence, Doubt, lowest_ceiling
 
 
 class Tier(IntEnum):
-    """Causal order: each of these can bring about those below it."""
+    """The order of cause and effect: a fault in one tier can cause those in the tiers below it."""
 
     LOST_RUN = -1
-    """The run was worthless before anything ended it, and even if nothing did."""
+    """The run's results were already useless, as after a NaN, whether or not the job then failed."""
     FATAL_FAULT = 0
     LOGGED_FAULT = 1
     VAGUE_FAULT = 2
@@ -29,35 +29,35 @@ class Tier(IntEnum):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Finding:
     evidence: tuple[Line, ...]
-    """The most telling first."""
+    """The lines that show it, the most useful first."""
     ranks: tuple[int, ...] = ()
     """The global ranks at fault."""
     hosts: tuple[str, ...] = ()
-    """The hosts at fault, where the ranks do not already say."""
+    """The hosts at fault, if they do not follow from `ranks`."""
     doubts: tuple[Doubt, ...] = ()
     site: Frame | None = None
     error: Error | None = None
-    """What the job printed, if the finding is no more than that."""
+    """The error that the job printed, if the finding is only that error."""
 
     compared: ClassVar[bool] = False
-    """Whether its ranks were found by comparing all, so that they stand out however many they are."""
+    """Whether its ranks were found by comparing all ranks. They are then blamed however many they are."""
     is_absence: ClassVar[bool] = False
-    """Whether its ranks are those that the others miss, so that an error which names no rank may be theirs."""
+    """Whether its ranks are the ones that the others wait for. An error without a rank may then be theirs."""
     from_outside: ClassVar[bool] = False
-    """Whether it is the word of the scheduler or the kernel, which no teardown can bring about."""
+    """Whether the scheduler or the kernel reported it, so that the job's teardown cannot have caused it."""
     predates_teardown: ClassVar[bool] = False
-    """Whether it shows how things stood before the job was stopped, even if its lines were printed after that."""
+    """Whether it describes the job before it was stopped, even if its lines were printed afterwards."""
     breaks_connections: ClassVar[bool] = False
     """Whether it makes other ranks lose their connections, or shows that they did."""
 
     @property
     def tier(self) -> Tier:
-        """The highest that it can stand. Its cause may put it lower."""
+        """The highest tier that it can have. Its cause may put it lower."""
         return Tier.FATAL_FAULT
 
     @property
     def is_sudden(self) -> bool:
-        """Whether a process died without a chance to speak, so that its peers' errors may be logged before it."""
+        """Whether a process died before it could print anything, so that its peers' errors may be logged first."""
         return False
 
     @property

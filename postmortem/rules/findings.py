@@ -31,7 +31,7 @@ class Straggler(_OfWaiting):
     """Ranks that others wait for, and that wait for nobody."""
 
     missed: tuple[Group, ...] = ()
-    """The groups that wait in the first call that they missed."""
+    """The groups that wait in the first call that the stragglers missed."""
     waiters: frozenset[int]
     doing: Doing = "unknown"
     in_setup: bool = False
@@ -40,7 +40,7 @@ class Straggler(_OfWaiting):
     """The label of the progress bar that the straggler was still drawing."""
     whole_host: bool = False
     also_silent: frozenset[int] = frozenset()
-    """Ranks that printed no timeout either, but that something clears."""
+    """Other ranks that printed no timeout, but that are not suspected."""
     stack: Frame | None = None
     stack_is_nameless: bool = False
 
@@ -69,7 +69,7 @@ class Divergence(_OfWaiting):
 
     aspect: Aspect
     sides: tuple[Side, ...]
-    """The odd ones first."""
+    """The blamed sides first."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -79,7 +79,7 @@ class Deadlock(_OfWaiting):
     members: frozenset[int]
     groups: tuple[Group, ...] = ()
     off_path: Wait | None = None
-    """The call that the culprit alone made, or alone left out."""
+    """The call that only the culprit made, or that only the culprit skipped."""
     direction: str | None = None
     """`send` or `recv`, if that is what they all wait in."""
 
@@ -89,14 +89,14 @@ class Hang(_OfWaiting):
     """A collective timed out, and no rank stands out."""
 
     groups: tuple[Group, ...] = ()
-    """Those that wait in the earliest call, if all their members do; else in the commonest."""
+    """The groups that wait in the earliest call, if none lacks a member. Otherwise those with the most waiters."""
     first_collective: bool = False
     everyone: bool = False
     """Whether every member is known to have entered it."""
     one_group: bool = False
     """Whether a single subgroup stalled first, and all other ranks wait behind it."""
     unknown: frozenset[int] = frozenset()
-    """The ranks that it may wait for, of which too little is known to suspect them."""
+    """Ranks that the call may wait for. Too little is known about them to suspect them."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -113,12 +113,12 @@ class StalledSetup(_OfWaiting):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class HeldUp(_OfWaiting):
-    """By their stacks, processes stand on their own host or still work, while others wait."""
+    """The stacks show processes that are stuck on their own host, or still working, while others wait."""
 
     suspects: tuple[Observation, ...]
     waiters: tuple[Observation, ...]
     waiting: frozenset[int]
-    """The ranks of those, and those that timeouts or dumps show to wait."""
+    """The ranks of `waiters`, and the ranks that timeouts or dumps show to wait."""
     missed: tuple[Group, ...]
     working: bool
 
@@ -131,7 +131,7 @@ class StandingStill(_OfWaiting):
 
     standing: tuple[Observation, ...]
     on_host: bool
-    """Whether what holds them is on their hosts, and none waits for a peer."""
+    """Whether they all wait for something on their own hosts, and none for a peer."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -209,7 +209,7 @@ class Death(Finding):
     signal: str | None
     code: int | None
     missed: bool
-    """Whether it went alone, where its errors would have shown, and other ranks lost their connections to it."""
+    """Whether other ranks lost their connections to it, and the logs would have shown any error of its own."""
 
     breaks_connections = True
 

@@ -37,12 +37,12 @@ def hang(attempt: Attempt) -> Iterator[Hang]:
 
 
 def _most_crowded(attempt: Attempt) -> list[Group]:
-    """The sibling groups in which most ranks wait."""
+    """The sibling groups (those along one axis of the mesh) in which most ranks wait."""
     ((dimension, _),) = Counter(attempt.group_of[wait].dimension for wait in attempt.waits).most_common(1)
     return [group for group in attempt.stalled if group.dimension == dimension]
 
 
 def _holds_up_the_rest(first: list[Group], attempt: Attempt) -> bool:
-    """Its siblings got past the call, and every other rank waits in a later one."""
+    """Whether one subgroup stalled first, while its siblings got past that call and wait in later ones."""
     is_subgroup = len(first) == 1 and first[0].name is not None and not first[0].is_default
     return is_subgroup and attempt.waiters == set(attempt.world) and 2 * len(first[0].waits) <= len(attempt.waiters)

@@ -1,4 +1,4 @@
-"""A process that stands somewhere on its own host, or still works, while its peers wait."""
+"""A process that is stuck on its own host, or still working, while its peers wait."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,7 @@ def held_up(attempt: Attempt) -> Iterator[HeldUp]:
 
 
 def odd_stack(attempt: Attempt) -> Iterator[HeldUp]:
-    """The weaker signs, which a mismatch or a deadlock would explain better."""
+    """A suspect from weaker signs in the stacks. This runs after mismatch and deadlock, which explain them better."""
     still = standstill(attempt)
     yield from _finding(_odd_one_out(still) or _held_with_a_call_pending(still), still, attempt)
 
@@ -62,7 +62,10 @@ def _finding(choice: Choice | None, still: Standstill, attempt: Attempt) -> Iter
 
 
 def _held(still: Standstill) -> Choice | None:
-    """A rank may sleep, or wait for a lock, on account of another. It is never frozen on purpose."""
+    """The ranks that are stuck on their host, and frozen ones before all others.
+
+    A rank may sleep or wait for a lock because another is still working. Then the working rank is the suspect.
+    """
     frozen = [seen for seen in still.held if seen.hold in FROZEN]
     if frozen or not still.held:
         return (frozen, ()) if frozen else None
@@ -72,7 +75,10 @@ def _held(still: Standstill) -> Choice | None:
 
 
 def _working(still: Standstill) -> Choice | None:
-    """Where many move, those that seem to wait were probably caught in an ordinary collective."""
+    """The working ranks, if they are no more than the waiting ones.
+
+    If many ranks move, those that seem to wait were probably sampled in an ordinary collective.
+    """
     if not 0 < len(still.working) <= len(still.waiting):
         return None
     may_end = any(seen.moved or seen.hold is not Hold.COMPUTING for seen in still.working)
@@ -80,7 +86,10 @@ def _working(still: Standstill) -> Choice | None:
 
 
 def _odd_one_out(still: Standstill) -> Choice | None:
-    """By numbers alone. One that spins may be waiting for its GPU, so an idle one comes first."""
+    """The smallest set of ranks whose stack differs from the others'.
+
+    Idle ranks come first, because one that spins may only be waiting for its GPU.
+    """
 
     def oddness(crowd: list[Observation]) -> tuple[bool, int]:
         return any(seen.active for seen in crowd), len(crowd)
@@ -97,6 +106,9 @@ def _odd_one_out(still: Standstill) -> Choice | None:
 
 
 def _held_with_a_call_pending(still: Standstill) -> Choice | None:
-    """An asynchronous call, such as a stage's early receive, stays pending while its rank is held elsewhere."""
+    """The ranks that have a call pending, but whose stacks show them stuck somewhere else.
+
+    An asynchronous call, such as a pipeline stage's early receive, stays pending in that case.
+    """
     held = [seen for seen in still.waiting if seen.hold not in (None, Hold.GONE, *WAITS)]
     return (held, (Doubt(Reason.HAS_A_CALL_PENDING),)) if held and not still.working else None

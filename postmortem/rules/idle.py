@@ -8,7 +8,10 @@ from postmortem.rules.findings import Idle
 
 
 def idle(attempt: Attempt) -> Iterator[Idle]:
-    """Many scripts end without a word. So a file that merely stops counts only if it shows that steps were left."""
+    """A finding if the steps stopped long ago.
+
+    Many scripts end without saying so. A log that just stops therefore counts only if it shows that steps were left.
+    """
     time, last = attempt.idle, attempt.curve.last
     if not (time and last) or time.basis == "guessed" or attempt.outcome.died or attempt.outcome.finishes:
         return

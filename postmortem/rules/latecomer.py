@@ -1,4 +1,4 @@
-"""A rank that comes only when the others have given up fails too, and looks like one of them."""
+"""A rank that arrives after the others have timed out. It then fails too, and looks like one of them."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ def latecomer(attempt: Attempt) -> Iterator[Straggler]:
 
 
 def _alone_cut_off(attempt: Attempt) -> Wait | None:
-    """Under Gloo it finds its peers gone, in the call in which they timed out."""
+    """The wait of the only rank that lost its connection, in the Gloo call in which all others timed out."""
     waits = attempt.waits
     cut_off = [wait for wait in waits if wait.source == "traceback" and not wait.timed_out]
     is_one_call = len(attempt.stalled) == 1 and len({wait.call for wait in waits}) == 1

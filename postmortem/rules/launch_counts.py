@@ -1,4 +1,4 @@
-"""Members of a communicator that have launched unequally many collectives, by NCCL's RAS."""
+"""Members of a communicator that have launched different numbers of collectives, according to NCCL's RAS."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,7 +12,10 @@ from postmortem.rules.waitgraph import awaited
 
 
 def launch_counts(attempt: Attempt) -> Iterator[UnequalLaunches]:
-    """The minority that RAS lists may be the ranks that are ahead. Those are then the ones that wait."""
+    """The few ranks that are behind the others, or else the few that are ahead.
+
+    RAS lists the minority in both cases. Ranks that are ahead are the ones that wait, so they are not blamed.
+    """
     ras = attempt.live.ras
     if not ras.disputes or attempt.live.advancing or (attempt.timeouts and awaited(attempt)):
         return
@@ -37,7 +40,10 @@ def launch_counts(attempt: Attempt) -> Iterator[UnequalLaunches]:
 
 
 def _furthest_behind(behind: list[Peer]) -> list[Peer]:
-    """A rank that is stuck is missed in all its groups, and one that waits for it only in the later ones."""
+    """The peers that are behind in the most communicators.
+
+    A stuck rank is behind in all its groups. A rank that waits for it is behind only in the later ones.
+    """
     times = Counter(peer.identity for peer in behind)
     most = max(times.values(), default=0)
     return list({peer.identity: peer for peer in behind if times[peer.identity] == most}.values())

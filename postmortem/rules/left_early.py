@@ -27,7 +27,7 @@ def left_early(attempt: Attempt) -> Iterator[Straggler]:
 
 
 def _omitted_by_torchrun(attempt: Attempt) -> set[int]:
-    """It lists each worker that failed or that it stopped. The one that it omits had exited with 0."""
+    """The one rank that torchrun's summary leaves out, which means that it exited with 0."""
     omitted = [rank for rank in map(attempt.rank, attempt.world) if not (rank.exit or rank.stopped)]
     is_whole = attempt.launcher.summaries == 1 and attempt.launcher.one_node
     is_alone = len(omitted) == 1 and not (omitted[0].is_victim or omitted[0].raised)

@@ -7,7 +7,7 @@ from postmortem.rules.findings import LoggedNan
 
 
 def logged_nan(attempt: Attempt) -> Iterator[LoggedNan]:
-    """A bar shows NaN before the first step, too."""
+    """The first loss that is not finite. A progress bar shows NaN before the first step too, which is ignored."""
     nans = (each for step in attempt.steps for each in step.readings if each.is_nan and (each.step or not step.bar))
     if first := min(nans, key=lambda reading: reading.place, default=None):
         yield LoggedNan(evidence=(first.at,), first=first)

@@ -1,4 +1,4 @@
-"""Where ranks only lost their connections, the one that lost none went first."""
+"""Ranks lost their connections, and nothing shows why. The rank that lost none was the first to go."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -12,7 +12,7 @@ from postmortem.rules.waitgraph import awaited
 
 
 def mismatch(attempt: Attempt) -> Iterator[Divergence]:
-    """By the best source that shows one: the ranks' own comparison, the dumps, or the watchdogs."""
+    """A mismatch, from the best source that shows one: PyTorch's own comparison, the dumps, or the watchdogs."""
     if aspect := differing_aspect(attempt.fingerprints):
         yield compare(attempt.fingerprints, aspect, ())
         return
@@ -34,7 +34,10 @@ def _looks_like_one_group(attempt: Attempt) -> bool:
 
 
 def _may_be_two_groups(calls: list[Call], attempt: Attempt) -> bool:
-    """Without names, equal SeqNums may be chance. That is the better reading if a silent rank then explains it all."""
+    """Whether calls with the same SeqNum may belong to two groups that have no names in the logs.
+
+    That is the better explanation if a silent rank then accounts for all the waits.
+    """
     group = calls[0].group
     if group.name is not None or group.is_complete or not (silent := awaited(attempt) & attempt.ranks.keys()):
         return False

@@ -1,4 +1,4 @@
-"""Gloo prints no SeqNum. If every member timed out, and not in the same call, they diverged."""
+"""A mismatch under Gloo, which prints no SeqNum: every member timed out, but not in the same call."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The ranks that never came to the start-up barrier: those that came say so while they wait, and when they give up."""
+"""The ranks that never reached the start-up barrier. Those that did reach it print a line while they wait."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ def missing_at_start(attempt: Attempt) -> Iterator[MissingAtStart]:
 
 
 def _absent(barrier: StartBarrier) -> set[int]:
-    """They are named only if the barrier's own count agrees."""
+    """The ranks that printed nothing at the barrier, if their number agrees with the barrier's own count."""
     if barrier.reporters is None or (count := barrier.size - barrier.joined) < 0:
         return set()
     silent = set(range(barrier.size)) - barrier.reporters

@@ -1,4 +1,4 @@
-"""Where all ranks wait, the lone one that left the common path: it made a call of its own, or left one out."""
+"""When all ranks wait: the single rank that behaved differently, by making an extra call or by skipping one."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -15,12 +15,15 @@ _MOST_COMPARED = 64
 class OddOne(NamedTuple):
     rank: int
     call: Wait
-    """The one that it alone made, or alone left out."""
+    """The call that only this rank made, or that only this rank skipped."""
     doubts: tuple[Doubt, ...] = ()
 
 
 def off_path(attempt: Attempt, idle: set[int], ring: list[Group]) -> OddOne | None:
-    """`idle` are the ranks that show no wait, and `ring` the groups that are known to wait for one another."""
+    """The single rank that behaved differently, if there is one.
+
+    `idle` are the ranks that show no wait, and `ring` the groups that are known to wait for one another.
+    """
     if any(group.name is None and not group.is_complete for group in attempt.stalled if group.comparable):
         return None  # without names, a line that is alone in its kind may be one of many that were lost
     if idle <= attempt.ranks.keys() and (odd := _alone_in_a_barrier(attempt)):
@@ -34,7 +37,7 @@ def off_path(attempt: Attempt, idle: set[int], ring: list[Group]) -> OddOne | No
 
 
 def _alone_in_a_barrier(attempt: Attempt) -> OddOne | None:
-    """The others are in the middle of a step, and it has gone on to the barrier after the loop."""
+    """The rank that went on to the barrier after the loop, while the others are in the middle of a step."""
     waits = [wait for group in attempt.stalled if group.is_default for wait in group.waits]
     if len(waits) != 1 or not waits[0].may_be_barrier or len(attempt.ranks[waits[0].rank].waits) > 1:
         return None
@@ -44,12 +47,12 @@ def _alone_in_a_barrier(attempt: Attempt) -> OddOne | None:
 
 
 def _short_of_members(attempt: Attempt) -> list[Group]:
-    """Not every member of a group takes part in a transfer."""
+    """The groups that lack a member. Groups in sends and receives are left out: those never need all members."""
     return [group for group in attempt.stalled if group.lacks_a_member and not group.in_transfers]
 
 
 def _alone_in_a_call(attempt: Attempt) -> OddOne | None:
-    """One rank waits alone in a group, and every other group lacks at most that rank."""
+    """The culprit, if one rank waits alone in a group and every other group lacks at most that rank."""
     short = _short_of_members(attempt)
     lone = [group for group in short if len(group.waits) == 1 and group.comparable]
     if len(lone) != 1 or _may_be_lost_lines(attempt):
@@ -66,7 +69,7 @@ def _alone_in_a_call(attempt: Attempt) -> OddOne | None:
 
 
 def _alone_absent(attempt: Attempt) -> OddOne | None:
-    """The subgroups that lack anyone all lack one rank, which has gone on to the call that follows theirs."""
+    """The rank that all incomplete subgroups lack, if it skipped their call and went on to the next one."""
     short = [group for group in _short_of_members(attempt) if not group.is_default]
     absent = {group.likely_absent for group in short}
     if len(absent) != 1 or len(missing := absent.pop()) != 1 or (len(short) == 1 and len(short[0].waits) == 1):
@@ -82,7 +85,7 @@ def _alone_absent(attempt: Attempt) -> OddOne | None:
 
 
 def _alone_in_its_order(attempt: Attempt) -> OddOne | None:
-    """All other ranks took one group first."""
+    """The only rank that entered its groups in a different order from all others."""
     firsts = [rank.waits[0] for rank in attempt.ranks.values() if rank.waits]
     counts = Counter(attempt.group_of[wait] for wait in firsts)
     alone = [wait for wait in firsts if counts[attempt.group_of[wait]] == 1]
@@ -90,7 +93,7 @@ def _alone_in_its_order(attempt: Attempt) -> OddOne | None:
 
 
 def _ahead_of_its_siblings(ring: list[Group], attempt: Attempt) -> OddOne | None:
-    """Of the ranks that wait alone, one is in a call that no sibling group made."""
+    """Among ranks that wait alone, the one that is in a call which no sibling group made."""
     lone = [group for group in _short_of_members(attempt) if len(group.waits) == 1]
     extra = [group for group in lone[:_MOST_COMPARED] if _siblings_made_it(group, attempt) is False]
     if len(extra) != 1 or extra[0] not in ring:
@@ -99,12 +102,15 @@ def _ahead_of_its_siblings(ring: list[Group], attempt: Attempt) -> OddOne | None
 
 
 def _all_told(group: Group, attempt: Attempt) -> bool:
-    """Whether the ranks that it lacks would have shown a wait in it."""
+    """Whether the group's missing ranks had time to print all their waits."""
     return all(attempt.rank(number).showed_all_waits for number in group.likely_absent)
 
 
 def _may_be_lost_lines(attempt: Attempt) -> bool:
-    """A subgroup that all its members entered explains as much, if ranks were ended before they had said all."""
+    """Whether the odd rank may only look odd because ranks were ended before they printed all their waits.
+
+    A subgroup that hangs with all its members in the call would then explain the logs equally well.
+    """
     if all(rank.showed_all_waits for rank in attempt.ranks.values()):
         return False
     earliest = earliest_groups(attempt)

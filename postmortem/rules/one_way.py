@@ -1,4 +1,4 @@
-"""If every rank of the job waits to receive, nobody is left to send; and likewise the other way round."""
+"""All ranks wait to receive, so nobody is left to send. Or all wait to send."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,7 @@
-"""No member can get past an all-reduce that the others still wait in, unless it took another call for it."""
+"""Members of one group that wait at different SeqNums.
+
+No member can get past an all-reduce in which the others still wait, unless it matched another call with it.
+"""
 
 from collections.abc import Iterator
 

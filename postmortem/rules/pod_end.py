@@ -15,7 +15,7 @@ from postmortem.util.hostlists import short_host
 @dataclass(frozen=True, kw_only=True, eq=False)
 class PodEnd(Finding):
     pods: tuple[Pod, ...]
-    """Those that it struck first."""
+    """The pods that this fault hit first."""
     end: End
 
     compared = True
@@ -23,7 +23,7 @@ class PodEnd(Finding):
 
     @property
     def tier(self) -> Tier:
-        """A status that may be another job's, container's or attempt's yields to any error of the job's own."""
+        """Lower for a status that may belong to another job, container or attempt, so that the job's own errors win."""
         if self.end.fault is Fault.DEADLINE:
             return Tier.STOPPED
         return Tier.VAGUE_FAULT if self.doubts or self.end.is_vague else Tier.FATAL_FAULT
@@ -60,13 +60,13 @@ def pod_ends(attempt: Attempt) -> Iterator[PodEnd]:
 
 
 def _are_all(pods: list[Pod], attempt: Attempt) -> bool:
-    """A listing may have been cut down to the pods that failed."""
+    """Whether these pods hold all of the job's ranks. A listing may show only the pods that failed."""
     own = frozenset[int]().union(*(pod.known_ranks for pod in pods))
     return not any(rank.is_victim for number, rank in attempt.ranks.items() if number not in own)
 
 
 def _struck(pod: Pod, attempt: Attempt) -> frozenset[int]:
-    """If the kernel killed only some of a container's workers, their launcher says which."""
+    """The pod's ranks that the fault hit. If the kernel killed only some workers, their launcher says which."""
     kills = (exit_ for exit_ in attempt.exits if exit_.signal == "SIGKILL" and not exit_.forced)
     killed = pod.known_ranks.intersection(number for exit_ in kills for number in exit_.ranks)
     return killed if killed and pod.fault is Fault.OOM_KILLED else pod.known_ranks

@@ -1,4 +1,4 @@
-"""An error that the job printed is a finding too, once a cause knows it."""
+"""The finding for an error that the job printed. It is made once a cause matches that error."""
 
 from dataclasses import dataclass
 

@@ -24,7 +24,10 @@ def differing_aspect(calls: list[Call], among: Iterable[Aspect] = ("op", "size",
 def compare(
     calls: list[Call], aspect: Aspect, doubts: tuple[Doubt, ...], is_odd: Callable[[Call], bool] = lambda call: False
 ) -> Divergence:
-    """`is_odd` breaks a tie between two sides, if it holds for just one."""
+    """The mismatch among these calls, which blames the ranks outside the largest side.
+
+    `is_odd` breaks a tie between two sides, if it is true for just one of them.
+    """
     by_value: dict[object, list[Call]] = defaultdict(list)
     for call in sorted(calls, key=lambda call: call.rank):
         if (value := _VALUES[aspect](call)) is not None:

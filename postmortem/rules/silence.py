@@ -1,4 +1,4 @@
-"""Ranks that are in the logs, and printed no timeout. Silence counts only where a timeout would have shown."""
+"""Ranks that appear in the logs, but printed no timeout. That counts only if a timeout would have been visible."""
 
 from postmortem.model.attempt import Attempt
 from postmortem.model.known import fact
@@ -8,7 +8,7 @@ from postmortem.rules.suspects import Suspects
 from postmortem.rules.waitgraph import earliest_groups
 
 _MOST_AT_ONCE = 2
-"""Faults that may strike apart at one time. More silent ranks than this were likelier ended too soon to print."""
+"""How many ranks may plausibly get stuck at once. If more are silent, they were probably ended too early to print."""
 _MANY_WAITERS, _MANY_MEMBERS = 15, 7
 """When so many got to print their timeouts, it is unlikely that one other was a moment too slow.
 
@@ -32,10 +32,11 @@ def silent(attempt: Attempt, awaited: set[int]) -> Suspects | None:
 
 
 def _needed_first(attempt: Attempt, awaited: set[int]) -> set[int]:
-    """The first timeout brings the launcher down on ranks that were about to print their own.
+    """The awaited ranks, without those that were probably ended just before they could print a timeout.
 
-    Such a rank is cleared if the groups that stalled first have no room for it. But where nearly all ranks got to
-    print, it is as likely that its own first group's line is the one that was lost.
+    The first timeout makes the launcher end all ranks. A rank that was ended so is dropped if it cannot belong to the
+    groups that stalled first. But if nearly all ranks had time to print, it is kept: the line of its own first group
+    may be the one that was lost.
     """
     hurried = {rank for rank in awaited if attempt.rank(rank).ended_at_once}
     first = earliest_groups(attempt)
@@ -62,7 +63,10 @@ def _set_apart(attempt: Attempt, numbers: set[int]) -> set[int]:
 
 
 def _against_one_waiter(attempt: Attempt, numbers: set[int]) -> Suspects | None:
-    """The waiter may be the one that left the common path, and timed out a moment before the rest."""
+    """Several silent ranks as suspects, although only one rank waits. None if they may have been waiting too.
+
+    The waiter may itself be the rank that made a wrong call, and timed out a moment before the rest.
+    """
     ranks = [attempt.rank(number) for number in numbers]
     if all(rank.showed_all_waits for rank in ranks):
         return Suspects(numbers, (Doubt(Reason.ONE_WAITER),))
@@ -97,7 +101,10 @@ def _doubts(attempt: Attempt, numbers: set[int], awaited: set[int]) -> tuple[Dou
 
 
 def _many_got_to_print(attempt: Attempt, suspects: list[Rank], *, is_member: bool) -> bool:
-    """Groups time out at different moments, so the timeouts of several say little of a rank that its launcher ended."""
+    """Whether so many ranks printed a timeout that the suspects would have had time to print one too.
+
+    Groups time out at different moments. So with several groups, this says nothing of a rank that its launcher ended.
+    """
     if len(attempt.stalled) > 1 and any(rank.stopped for rank in suspects):
         return False
     return len(attempt.waiters) >= (_MANY_MEMBERS if is_member else _MANY_WAITERS)

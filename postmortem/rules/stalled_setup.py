@@ -1,4 +1,4 @@
-"""A job that stood still in the set-up of an NCCL communicator, where no watchdog times it out."""
+"""A job that hung while NCCL set up a communicator, where no watchdog gives a timeout."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,10 @@ from postmortem.rules.findings import StalledSetup, Straggler
 
 
 def stalled_setup(attempt: Attempt) -> Iterator[StalledSetup | Straggler]:
-    """Only a time limit shows that the set-up would never have ended. Otherwise the job may just have been slow."""
+    """A finding if a set-up began and never ended.
+
+    It names ranks only if the job hit its time limit. Without that, the job may just have been slow.
+    """
     if attempt.waits or (setup := attempt.unfinished_setup) is None:
         return
     limits = [stop.at for stop in attempt.stops if stop.reason == StopReason.TIME_LIMIT]
@@ -26,12 +29,15 @@ def stalled_setup(attempt: Attempt) -> Iterator[StalledSetup | Straggler]:
 
 
 def absent_from(setup: Setup, attempt: Attempt) -> set[int]:
-    """Only in the communicator that spans the world are its ranks the global ones."""
+    """The global ranks that did not begin the set-up. They are known only if the communicator holds all ranks."""
     return set(range(setup.size)) - setup.group_ranks if setup.size == fact(attempt.world_size) else set()
 
 
 def _stand_out(absent: set[int], setup: Setup, attempt: Attempt) -> bool:
-    """Many absent ranks are more likely a node whose log is not here, unless they printed something else."""
+    """Whether the absent ranks can be blamed.
+
+    Several ranks that printed nothing at all are more likely a node whose log is missing.
+    """
     if not absent or attempt.gaps.hidden or attempt.gaps.overwritten:
         return False
     return all(attempt.rank(number).printed for number in absent) or (len(absent) == 1 and len(setup.group_ranks) > 1)

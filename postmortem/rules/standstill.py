@@ -1,4 +1,4 @@
-"""Tell the processes that wait for their peers from those that do not. Only then do their numbers mean anything."""
+"""Sort the sampled processes into those that wait for their peers, are stuck, or work. Other rules then count them."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -20,16 +20,16 @@ _PACES = 2
 class Standstill:
     waiting: list[Observation] = field(default_factory=list)
     held: list[Observation] = field(default_factory=list)
-    """These stand on their own host, and wait for no peer."""
+    """Processes that are stuck on their own host, and wait for no peer."""
     working: list[Observation] = field(default_factory=list)
     unclear: list[Observation] = field(default_factory=list)
-    """Their stacks do not show what holds them."""
+    """Processes whose stacks do not show what they wait for."""
     unseen: frozenset[int] = frozenset()
     """The ranks of which neither a stack nor a wait is known."""
 
 
 def standstill(attempt: Attempt) -> Standstill:
-    """Empty where the stacks are not of a stall, or where timeouts say more than a single sample does."""
+    """The sampled processes by kind. Empty if the job was not hanging, or has timeouts and only one sample."""
     seen_at_all, found = attempt.observations, Standstill()
     if attempt.live.advancing or (attempt.timeouts and all(seen.moved is None for seen in seen_at_all)):
         return found
@@ -48,7 +48,10 @@ def standstill(attempt: Attempt) -> Standstill:
 
 
 def _list_for(seen: Observation, found: Standstill, *, is_pending: bool, is_idle: bool) -> list[Observation]:
-    """Flight Recorder and RAS overrule a stack, but neither knows of every send, or of a wait in the store."""
+    """The list of `found` to which this process belongs.
+
+    Flight Recorder and RAS count for more than a stack, but they miss some sends, and waits in the store.
+    """
     if seen.moved or seen.hold is Hold.COMPUTING:
         return found.working
     if seen.hold in FROZEN:
@@ -61,7 +64,7 @@ def _list_for(seen: Observation, found: Standstill, *, is_pending: bool, is_idle
 
 
 def crowds(observations: Iterable[Observation]) -> list[list[Observation]]:
-    """Those that stand alike together, the largest crowd first."""
+    """The processes, grouped by where they are and what they wait for. The largest group is first."""
     by_place = defaultdict(list)
     for seen in observations:
         by_place[seen.place, seen.hold].append(seen)
@@ -73,7 +76,7 @@ def ranks_of(observations: Iterable[Observation]) -> tuple[int, ...]:
 
 
 def stalled_before_stop(attempt: Attempt) -> bool | None:
-    """Whether the steps had ceased well before the job was stopped. None without stamps on both."""
+    """Whether the steps had stopped well before the job was stopped. None if either has no time stamp."""
     last = attempt.curve.last
     if not (last and last.at.time and attempt.stops and (stopped := attempt.stops[0].time)):
         return None
@@ -81,7 +84,10 @@ def stalled_before_stop(attempt: Attempt) -> bool | None:
 
 
 def _without_progress(attempt: Attempt) -> float:
-    """The seconds before a snapshot, by the best sign. A log may grow while its job stands still."""
+    """For how many seconds before the snapshot the job had made no progress.
+
+    It takes the longest of three measures, because a log may keep growing while its job hangs.
+    """
     live, last = attempt.live, attempt.curve.last
     stamp = last.at.time if last else None
     since_step = seconds_between(stamp, datetime.fromtimestamp(live.taken)) if stamp and live.taken else 0
@@ -89,7 +95,7 @@ def _without_progress(attempt: Attempt) -> float:
 
 
 def doubts_of_sampling(attempt: Attempt, observations: list[Observation]) -> tuple[Doubt, ...]:
-    """Whether these processes were stuck, and not merely caught on their way."""
+    """The doubts about whether these processes were really stuck, or only sampled in the middle of a step."""
     if any(seen.interrupted for seen in observations) and not stalled_before_stop(attempt):
         return (Doubt(Reason.MAY_NOT_HAVE_HUNG, "low"),)
     doubts = (Doubt(Reason.RANKS_BY_START),) if any(seen.rank_guessed for seen in observations) else ()

@@ -52,7 +52,10 @@ def _finding(attempt: Attempt, suspects: Suspects) -> Straggler:
 
 
 def _missed_by(suspects: set[int], attempt: Attempt) -> tuple[tuple[Group, ...], frozenset[int]]:
-    """Where lines give only ranks within several groups, they do not show who waited in which."""
+    """The groups that wait in the first call that the suspects missed, and the ranks that wait there.
+
+    If the lines give only ranks within several groups, they do not show who waited where. All are then returned.
+    """
     if attempt.waits[0].rank_guessed and len(attempt.stalled) > 1:
         return tuple(attempt.stalled), frozenset(rank.number for rank in attempt.ranks.values() if rank.seems_to_wait)
     missed = waitgraph.first_missed(attempt, suspects)
@@ -70,7 +73,10 @@ def _doing(ranks: list[Rank], activity: str | None) -> Doing:
 
 
 def _nameless_stack(attempt: Attempt) -> Frame | None:
-    """faulthandler writes past the rank's prefix. Of such stacks, the only place that is outside any collective."""
+    """The only line outside any collective, among the stacks that name no rank.
+
+    faulthandler writes its stacks without the rank's prefix.
+    """
     outside = (seen for seen in attempt.observations if seen.rank is None and seen.hold not in WAITS)
     sites = {str(site): site for seen in outside if (site := seen.site)}
     return sites.popitem()[1] if len(sites) == 1 else None

@@ -8,7 +8,7 @@ from postmortem.rules.waitgraph import awaited, first_lines, waiters_of
 
 
 def stuck_gpu(attempt: Attempt) -> Iterator[Straggler]:
-    """A rank that waits for another has started a call. One that has started none waits for its own GPU."""
+    """The ranks whose GPU has started none of their calls. A rank that waits for a peer has started one."""
     if not any(wait.started for wait in attempt.waits) or awaited(attempt) & attempt.ranks.keys():
         return
     stuck = [

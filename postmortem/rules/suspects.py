@@ -20,7 +20,7 @@ class Suspects(NamedTuple):
 
 
 def proven(attempt: Attempt, awaited: set[int]) -> Suspects | None:
-    """The ranks whose own counters or dump, or whose peers' explicit word, show that they never came."""
+    """The ranks that are proven not to have come: by their own counters or dump, or by their peers' report."""
     proofs = lagging(attempt, awaited) | _named_by_peers(attempt, awaited)
     if not proofs:
         return None
@@ -37,7 +37,10 @@ def proven(attempt: Attempt, awaited: set[int]) -> Suspects | None:
 
 
 def lagging(attempt: Attempt, awaited: set[int]) -> dict[int, Line]:
-    """What a rank did only after the others had timed out does not clear it."""
+    """The ranks whose counters or dump show them behind, each with that line.
+
+    A rank that came only after the others had timed out is still among them.
+    """
     needed = awaited.union(*(group.absent for group in attempt.stalled))
     return {
         number: rank.lag.at
@@ -47,7 +50,10 @@ def lagging(attempt: Attempt, awaited: set[int]) -> dict[int, Line]:
 
 
 def _named_by_peers(attempt: Attempt, awaited: set[int]) -> dict[int, Line]:
-    """A desync report and a monitored barrier count within a group, whose members the logs may not state."""
+    """The global ranks that a desync report or a monitored barrier names, each with that line.
+
+    Those reports give ranks within a group, whose members the logs may not state.
+    """
     named: dict[int, Line] = {}
     for absentee in attempt.absentees:
         for group in _groups_of(absentee, attempt):
@@ -59,7 +65,7 @@ def _named_by_peers(attempt: Attempt, awaited: set[int]) -> dict[int, Line]:
 
 
 def _groups_of(absentee: Absentee, attempt: Attempt) -> list[Group]:
-    """The report is unlabelled as a rule. Its group waits in that SeqNum, and lacks that member."""
+    """The groups that such a report may be about: they wait at its SeqNum, and lack its member. It seldom names one."""
     fitting = (
         group
         for group in attempt.stalled
@@ -80,7 +86,7 @@ def _member(group: Group, group_rank: int) -> int:
 
 
 def drawing_a_bar(attempt: Attempt, awaited: set[int]) -> Suspects | None:
-    """Rank 0 tokenises, validates or saves alone, and its bar shows it alive while the rest wait."""
+    """Rank 0, if its progress bar shows it tokenising, validating or saving while the others wait."""
     bar = last_bar(attempt)
     if 0 not in awaited or bar is None or any(wait.is_transfer for wait in attempt.waits):
         return None
@@ -90,7 +96,7 @@ def drawing_a_bar(attempt: Attempt, awaited: set[int]) -> Suspects | None:
 
 
 def last_bar(attempt: Attempt) -> Step | None:
-    """Rank 0's, or one without a prefix, unless training went on after it."""
+    """The last progress bar of rank 0, or without a prefix. None if training continued after it."""
     bars = [step for step in attempt.steps if step.bar and step.rank in (None, 0)]
     steps = [step for step in attempt.steps if not step.bar]
     if not bars or (bars[-1].activity and any(precedes(bars[-1].at, step.at) for step in steps[-3:])):
@@ -99,7 +105,7 @@ def last_bar(attempt: Attempt) -> Step | None:
 
 
 def root_at_work(attempt: Attempt, awaited: set[int]) -> Suspects | None:
-    """Rank 0 says that it evaluates or saves, and the rest wait for it to broadcast the result."""
+    """Rank 0, if it says that it evaluates or saves, and the others wait in a broadcast."""
     said = attempt.remarks[-1] if attempt.remarks else None
     if not (0 in awaited and len(attempt.waiters) > 1 and said and said.topic in LONG_WORK and said.rank in (None, 0)):
         return None
@@ -109,7 +115,7 @@ def root_at_work(attempt: Attempt, awaited: set[int]) -> Suspects | None:
 
 
 def unheard(attempt: Attempt, awaited: set[int]) -> Suspects | None:
-    """Ranks of which the logs hold nothing are named only if they are few beside those that wait."""
+    """The awaited ranks that have no line in the logs, if they are few compared with the ranks that wait."""
     if not awaited or attempt.gaps.hidden or attempt.gaps.overwritten or not awaited.isdisjoint(attempt.ranks):
         return None
     if attempt.waited_for_first_member and 0 in awaited and all(wait.is_aligned for wait in attempt.waits):
@@ -130,7 +136,10 @@ def unheard(attempt: Attempt, awaited: set[int]) -> Suspects | None:
 
 
 def _fit_one_host(attempt: Attempt, awaited: set[int]) -> bool:
-    """On a host that hangs whole no worker fails, so its torchrun is silent too, while the others print summaries."""
+    """Whether the missing ranks are few enough to be one host's.
+
+    If a whole host hangs, none of its workers fails. So its torchrun prints no summary, while the other hosts' do.
+    """
     hosts = attempt.launcher.summaries
     return hosts > 1 and hosts * len(awaited) <= len(attempt.waiters)
 

@@ -1,4 +1,4 @@
-"""The ranks whose tensors Horovod misses. If each lacks others than the next, they diverged, and none is late."""
+"""The ranks whose tensors Horovod lacks. If each lacks different tensors, they diverged, and none is named."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -31,7 +31,7 @@ def awaited(attempt: Attempt) -> set[int]:
 
 
 def _beyond(group: Group, idle: set[int]) -> Iterable[int]:
-    """The idle ranks with which its shape may go on."""
+    """The idle ranks that may be further members of the group, going by the spacing of the known ones."""
     if group.shape is None or not (shape := group.shape.value):
         return filter(group.may_hold, idle)
     return takewhile(
@@ -45,7 +45,7 @@ def earliest_groups(attempt: Attempt) -> list[Group]:
 
 
 def first_missed(attempt: Attempt, suspects: Collection[int]) -> tuple[Group, ...]:
-    """A suspect is missed in all its groups. These wait in the first call that each of them missed."""
+    """The groups that wait in the first call that each suspect missed. A suspect is missing in all its groups."""
     siblings = Counter(group.dimension for group in attempt.stalled)
     found: list[Group] = []
     for rank in sorted(suspects)[:_MOST_TRACED]:
@@ -58,7 +58,10 @@ def first_missed(attempt: Attempt, suspects: Collection[int]) -> tuple[Group, ..
 
 
 def _seems_to_miss(group: Group, rank: int, attempt: Attempt, *, alone: bool) -> bool:
-    """`alone`: no sibling shows the group's size, so the rank may be its last member."""
+    """Whether the group probably waits for this rank.
+
+    `alone` means that no sibling shows the group's size, so the rank may be its last member.
+    """
     if rank in group.likely_absent or not group.may_hold(rank):
         return rank in group.likely_absent
     if group.shape is None:
@@ -75,7 +78,7 @@ def blockers(group: Group, attempt: Attempt) -> frozenset[int]:
 
 
 def first_lines(groups: Iterable[Group]) -> tuple[Line, ...]:
-    """The first timeout, and another that says something else: a later entry, or another operation."""
+    """The first timeout, and another one that adds something: a much later entry, or a different call."""
     waits = [wait for group in groups for wait in group.waits]
     waits.sort(key=lambda wait: (wait.op is None, wait.source == "dump", wait.rank))
     other = next((wait for wait in waits if (wait.op, wait.seq) != (waits[0].op, waits[0].seq)), None)
@@ -83,7 +86,7 @@ def first_lines(groups: Iterable[Group]) -> tuple[Line, ...]:
 
 
 def library_lines(attempt: Attempt) -> list[Line]:
-    """The timeout of a library that names no rank in it, so that the waits stand on other lines."""
+    """The first timeout, if it comes from a library whose lines name no rank. The waits then cite other lines."""
     return attempt.timeouts[:1] if attempt.library else []
 
 

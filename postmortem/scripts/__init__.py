@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 HOSTS = "hosts"
-"""The check that postmortem runs from outside, with its script on every host."""
+"""The check that postmortem directs itself, with a script on every host."""
 JOB_REPLAY = "job-replay"
 """The check whose script is written from the logs."""
 _FOLDER = Path(__file__).parent
@@ -39,7 +39,7 @@ class Script:
 
     @property
     def options(self) -> list[str]:
-        """Each is given the log's value of the same name, if there is one."""
+        """The names of its options. Each gets the log's value of the same name, if there is one."""
         return _OPTION.findall(self.path.read_text())
 
     @property
@@ -49,7 +49,7 @@ class Script:
 
     @property
     def gpus(self) -> int:
-        """How many it asks SLURM for."""
+        """How many GPUs it asks SLURM for."""
         return int(self._constant("GPUS", 0))
 
     @property

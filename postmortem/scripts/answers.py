@@ -9,7 +9,7 @@ from typing import NoReturn
 
 
 def say(lines: str) -> None:
-    """In one write. Under torchrun, `print` writes the newline apart, and another task's line can come between."""
+    """Print in one write. `print` uses two, and under torchrun another task's line can come between them."""
     sys.stdout.write(f"{lines}\n")
     sys.stdout.flush()
 
@@ -47,7 +47,7 @@ def count_gpus(at_least: int = 0) -> int:
 
 
 def require_room(mebibytes: int) -> None:
-    """On torch's current GPU. One that is busy or full would fail a repro with an error of its own."""
+    """Answer `not-testable` unless the current GPU has so much free memory. A full one would fail a repro anyway."""
     import torch
 
     try:

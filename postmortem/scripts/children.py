@@ -1,4 +1,4 @@
-"""Forked processes that say what they are doing. Forking spares each of them torch's import."""
+"""Forked processes that report each step that they begin. Forking saves each of them the import of torch."""
 
 import multiprocessing
 import os
@@ -12,12 +12,12 @@ from multiprocessing.connection import Connection, wait
 from typing import Any
 
 START, START_SECONDS = "the start", 120
-"""A child's first step, of which neither a failure nor a delay is a finding."""
+"""A child's first step. A failure or a delay in it does not show a fault of the machine."""
 GRACE_SECONDS = 5
 
 
 class Child:
-    """Runs `work` with the pipe through which it names each of its steps, and the seconds that this may take."""
+    """Runs `work` in a fork. `work` gets a pipe, on which it names each step and the seconds that the step may take."""
 
     def __init__(self, work: Callable[[Connection], Any], prefix: str = "") -> None:
         forking = multiprocessing.get_context("fork")
@@ -56,7 +56,7 @@ class Child:
 
 
 def first_to_fail(children: list[Child]) -> Child | None:
-    """Wait for them all. Gives the one that first had an error or, if none did, took too long over a step."""
+    """Wait for all children. Returns the first that had an error, or else one whose step took too long, or None."""
     failed = None
     try:
         while running := [child for child in children if not child.has_ended]:
@@ -75,7 +75,7 @@ def first_to_fail(children: list[Child]) -> Child | None:
 
 
 def in_child(function: Callable[[], Any]) -> Any:
-    """For what starts CUDA, after which a process cannot fork ranks."""
+    """The result of `function`, run in a child. Use it for code that starts CUDA: after that, a process cannot fork."""
     child = Child(lambda _pipe: function())
     if first_to_fail([child]):
         raise RuntimeError(child.error or f"CUDA had not started after {START_SECONDS} s")
@@ -83,7 +83,10 @@ def in_child(function: Callable[[], Any]) -> Any:
 
 
 def open_store(port: int = 0) -> int:
-    """The port of a TCPStore that lives as long as this process. Here its thread could hold a lock at a later fork."""
+    """The port of a TCPStore that lives as long as this process.
+
+    It runs in a child, because its thread could hold a lock here at a later fork.
+    """
 
     def serve(pipe: Connection) -> None:
         import torch.distributed as dist

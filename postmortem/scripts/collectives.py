@@ -20,20 +20,23 @@ PERIOD = 251
 
 
 def op_named(name: str) -> str:
-    """What stands for a log's OpType: an all-reduce, if nothing closer does."""
+    """The op to run for a log's OpType. If none is close, an all-reduce."""
     word = name.lower().replace("_", "")
     return next((op for start, op in OPS.items() if word.startswith(start)), "all-reduce")
 
 
 def connect(rank: Rank, seconds: float) -> int:
-    """Form the default group. NCCL connects only at the first call, whose wrong elements this counts."""
+    """Form the default group and make a first call, at which NCCL connects. Returns that call's wrong elements."""
     rank.begin(SET_UP, seconds)
     rank.join(NEVER)
     return wrong_elements("all-reduce", 1024, rank, list(range(rank.size)))
 
 
 def wrong_elements(op: str, numel: int, rank: Rank, members: list[int], group: Any = None, turn: int = 0) -> int:
-    """`numel` is the size of the larger tensor. Each `turn` has other values, so a lost write leaves wrong ones."""
+    """Run the op, and return how many elements are wrong.
+
+    `numel` is the size of the larger tensor. Each `turn` uses other values, so that a lost write shows.
+    """
     import torch
     import torch.distributed as dist
 

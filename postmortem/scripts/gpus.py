@@ -18,9 +18,9 @@ LOST_GPU = re.compile(r"device handle for (?:GPU|gpu) ?(?:(\d+): )?([\dA-Fa-f:]+
 
 class Gpu(NamedTuple):
     ordinal: int
-    """As torch counts; -1 for a GPU that it does not see."""
+    """Its number in torch; -1 for a GPU that torch does not see."""
     index: int  # type: ignore[assignment]
-    """As nvidia-smi counts on the host, where that can be known."""
+    """Its number in nvidia-smi on the host, if that can be known."""
     bus_id: str | None
     name: str
 
@@ -53,7 +53,7 @@ class Survey(NamedTuple):
         return f"tested {name_gpus(tested)}, " + ("all of this host's" if count > 1 else "this host's only one")
 
     def facts(self, tested: Iterable[Gpu], faulty: Iterable[Gpu] = ()) -> dict[str, object]:
-        """For `answer`. A faulty GPU is listed even if it could not be tested."""
+        """The fields about GPUs for `answer`. A faulty GPU is listed even if it could not be tested."""
         states = {(gpu.index, gpu.bus_id or ""): False for gpu in tested}
         states.update({(gpu.index, gpu.bus_id or ""): True for gpu in faulty})
         gpus = [{"index": index, "bus_id": bus or None, "faulty": bad} for (index, bus), bad in sorted(states.items())]
@@ -80,7 +80,7 @@ def name_gpus(gpus: Iterable[Gpu]) -> str:
 
 
 def survey() -> Survey:
-    """It starts CUDA, so a process that will fork its ranks must ask in a child."""
+    """The GPUs that torch sees, and the host's. It starts CUDA, so call it in a child if you will fork later."""
     return place(torch_devices(), host_cards())
 
 
@@ -98,7 +98,7 @@ def place(devices: list[tuple[str | None, str]], cards: list[Card]) -> Survey:
 
 
 def chosen_indices() -> list[int] | None:
-    """None unless the environment chooses GPUs by number."""
+    """The GPU numbers that the environment selects. None unless it selects GPUs by number."""
     names = ("CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES")
     chosen = next((os.environ[name] for name in names if name in os.environ), "").split(",")
     return [int(each) for each in chosen] if all(each.strip().isdigit() for each in chosen) else None
@@ -157,7 +157,7 @@ def plain_bus(text: str) -> str | None:
 
 
 def nvidia_smi(query: str) -> list[list[str]]:
-    """The rows of a query. There are none if the tool is missing or knows no such field, which is not health."""
+    """The rows of a query. Empty if the tool is missing or lacks a field, which does not mean that all is well."""
     return table_rows(ask_nvidia_smi(query), query.count(",") + 1)
 
 
@@ -167,7 +167,7 @@ def table_rows(output: str, width: int) -> list[list[str]]:
 
 
 def ask_nvidia_smi(query: str) -> str:
-    """All that it prints. Its exit status is ignored: with one broken GPU it fails, and still tells of the others."""
+    """All that nvidia-smi prints. Its exit status is ignored: with one broken GPU it fails, but lists the others."""
     command = ["nvidia-smi", query, "--format=csv,noheader,nounits"]
     try:
         process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)

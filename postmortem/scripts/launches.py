@@ -9,7 +9,7 @@ GPU_FAULT = re.compile(
     r"uncorrectable|hardware error|illegal (memory access|instruction)|misaligned address|unspecified launch failure"
     r"|hardware stack error|invalid program counter|launch timed out|CUDA error: unknown error"
 )
-"""Errors that a sound program meets only on a broken GPU. After one, its process can use no GPU."""
+"""Errors that a correct program gets only on a broken GPU. After one of them, its process can use no GPU."""
 HANG_SECONDS, LEAST_HANG_SECONDS = 30.0, 5.0
 
 

@@ -15,7 +15,7 @@ from postmortem.scripts.children import START, START_SECONDS, Child, first_to_fa
 
 SET_UP = "the set-up"
 FAULTS = ("wrong", "failed", "hung")
-"""The states that show a fault of the machine. `wrong` is that of ranks that passed with wrong values."""
+"""The states that show a fault of the machine. `wrong` means that the ranks finished, but with wrong values."""
 QUICK_END = {
     "TORCH_NCCL_DUMP_ON_TIMEOUT": "0",
     "TORCH_FR_DUMP_ON_TIMEOUT": "0",
@@ -24,7 +24,7 @@ QUICK_END = {
     "TORCH_NCCL_ASYNC_ERROR_HANDLING": "3",  # 1, which torchrun sets, lets a failed call return with garbage
 }
 NO_ROOM = re.compile(r"out of memory|ALLOC_FAILED|busy or unavailable|invalid usage|ncclInvalidUsage|SIGKILL")
-"""The GPU or the memory is someone else's, if only another rank's."""
+"""Errors that mean that another process, perhaps another rank, holds the GPU or the memory."""
 OF_A_LIBRARY = re.compile(r"(?i)nccl.*(error|fail)|(cuda|hip) error(?!: no kernel image)|gloo/transport|died of")
 """Any other error is the script's or the installation's, such as an op that this release lacks."""
 LAST_ERROR = re.compile(r"(?:NCCL|CUDA) error.*|nccl hit async error.*|(?<=Last error:\n)\S.*")
@@ -46,7 +46,7 @@ class Ending(NamedTuple):
     """`passed`, `hung` or `failed`; or, if it says nothing about the machine, `unstarted` or `erred`."""
     detail: str
     results: list[Any]
-    """Of the ranks that returned."""
+    """The results of the ranks that returned."""
 
 
 class Rank:
@@ -89,7 +89,7 @@ class Rank:
         dist.init_process_group(backend, store=self._store, rank=self.number, world_size=self.size, timeout=limit)
 
     def leave(self) -> None:
-        """Once no peer needs this rank any more. Destroying the group can deadlock in older releases."""
+        """Wait until no peer needs this rank. The group is not destroyed, which can deadlock in older releases."""
         import torch
 
         if self.device.type == "cuda":

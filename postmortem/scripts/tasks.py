@@ -14,7 +14,11 @@ from postmortem.scripts.ranks import Place
 
 class Tasks:
     def __init__(self, joins: bool = False) -> None:
-        """`RANK` alone shows no launcher, since a pod has it in every shell; `joins` says that its peers will come."""
+        """Meet the launcher's other tasks.
+
+        `RANK` alone does not show a launcher, since every shell in a pod has it. `joins` says that other pods will
+        come.
+        """
         require("torch")
         import torch.distributed as dist
 
@@ -62,7 +66,7 @@ class Tasks:
         return chosen
 
     def tested(self, ordinals: list[Any]) -> tuple[list[Gpu], list[str]]:
-        """The GPUs of this host that its tasks used, and a line on each host's."""
+        """The GPUs of this host that its tasks used, and one line for each host on the GPUs that were tested."""
         own = [gpu for gpu in self.survey.visible if gpu.ordinal in ordinals]
         used: dict[str, list[Gpu]] = {}
         lines = {}

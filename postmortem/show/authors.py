@@ -27,7 +27,7 @@ class Author(NamedTuple):
     rank: int | None = None
     guessed: bool = False
     name: str = ""
-    """What stands in for a rank: the launcher, a host or a task."""
+    """Shown if the rank is unknown: the launcher, a host or a task."""
 
 
 LAUNCHER = Author(name="launcher")
@@ -68,13 +68,13 @@ class Authors:
         return end is not None and line.position >= end and (line.file, line.position) not in self._steps
 
     def _may_be_rank_0(self, line: Line) -> bool:
-        """Not in the output of a node that runs higher ranks than some other does."""
+        """Whether rank 0 may have printed the line. It did not if the line's node runs only higher ranks."""
         lowest = self._lowest.get(_stream(line))
         return not line.writer.task if lowest is None else lowest == self._lowest_of_all
 
 
 def _stream(line: Line) -> Hashable:
-    """One node's output."""
+    """A key that is equal for the lines of one node's output."""
     return _without_stream(line.file), line.writer.task, None if line.writer.pid else line.writer.host
 
 

@@ -59,7 +59,10 @@ def innermost_frames(rows: list[Entry | Gap]) -> list[Entry | Gap]:
 
 
 def fold_lines(rows: list[Entry | Gap], *, leads_up: bool) -> list[Fold | Gap]:
-    """A fold stands at its first line. In what `leads_up` to a failure, it stands at its latest repeat."""
+    """The rows, with lines that are alike folded into one.
+
+    A fold is placed at its first line. In the part that `leads_up` to a failure, it is placed at its latest repeat.
+    """
     entries = [row for row in rows if isinstance(row, Entry)]
     kinds = _kinds(entries)
     lasts = _last_steps(entries) if not leads_up else _last_lines(entries, kinds) | _last_steps(entries)
@@ -80,7 +83,10 @@ def fold_lines(rows: list[Entry | Gap], *, leads_up: bool) -> list[Fold | Gap]:
 
 
 def _kinds(entries: list[Entry]) -> dict[Entry, Hashable]:
-    """An indented line is alike only under like lines, so that each traceback stays whole."""
+    """A key for each entry, equal for lines that may be folded.
+
+    An indented line's key includes the lines above it, so that each traceback stays whole.
+    """
     kinds: dict[Entry, Hashable] = {}
     above: dict[Hashable, int] = {}
     for entry in entries:
@@ -103,7 +109,7 @@ def _last_steps(entries: list[Entry]) -> dict[Line, Hashable]:
 
 
 def _last_lines(entries: list[Entry], kinds: dict[Entry, Hashable]) -> dict[Line, Hashable]:
-    """Where a rank ends on a line that it kept printing, that line's first number tells how far it got."""
+    """Each rank's last line. If the rank printed that kind of line often, also its first number: how far it got."""
     counts = Counter((entry.author.rank, kinds[entry]) for entry in entries)
     lasts = {entry.author.rank: entry for entry in entries if entry.author.rank is not None}
     return {

@@ -21,11 +21,11 @@ Sieve = Callable[[bytes, bool], list[int]]
 class Found(NamedTuple):
     windows: list[Window]
     complete_from: int
-    """The line from which on none was left out."""
+    """From this line on, no wanted line was left out."""
 
 
 def sieve_for(ranks: Collection[int], writers: Iterable[Writer]) -> Sieve:
-    """For the lines that name these ranks or have these writers' prefixes, and rank 0's that have none."""
+    """A sieve for the lines that name these ranks or have these writers' prefixes. For rank 0, also those without."""
     patterns = {rf"(?:\[rank[ :=_]*0*{rank}[\]/]|rank 0*{rank} ?[:|])" for rank in ranks}
     patterns.update(pattern for writer in writers for pattern in _prefixes(writer))
     database = hyperscan.Database()
@@ -59,7 +59,7 @@ def _prefixes(writer: Writer) -> Iterator[str]:
 
 
 def last_matches(blocks: Iterable[bytes], sieve: Sieve | None, wanted: int) -> Found:
-    """At least `wanted` of the last lines that pass the sieve. Without one, all lines do."""
+    """At least `wanted` of the last lines that pass the sieve. Without a sieve, all lines pass."""
     promising: deque[Window] = deque(maxlen=min(wanted, _MOST_BLOCKS))
     offset, line, complete_from = 0, 1, 1
     for data in blocks:

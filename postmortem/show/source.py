@@ -32,7 +32,7 @@ class Entry:
 
 @dataclass(slots=True, eq=False)
 class Gap:
-    """Lines that were passed over, or some of them."""
+    """A range of lines of which some or all were not read."""
 
     file: str
     first: int
@@ -106,7 +106,10 @@ class Source:
 
 
 def without_copies(files: list[list[Entry | Gap]]) -> list[list[Entry | Gap]]:
-    """`--tee` writes a rank's lines to the console and to its own files. The longest file keeps them."""
+    """The files' rows without duplicates, which stay only in the longest file.
+
+    `--tee` writes a rank's lines both to the console and to its own files.
+    """
     seen: Counter[object] = Counter()
     kept = {}
     for index, rows in sorted(enumerate(files), key=lambda pair: -len(pair[1])):
@@ -133,7 +136,7 @@ def _starts(events: Events, earlier: list[Events]) -> dict[str, int]:
 
 
 def _worth_showing(lines: list[Line]) -> Iterator[Line]:
-    """No blank lines, no C++ stacks or their echo of an error, and of a bar only the state in which it was left."""
+    """The lines without blank ones, C++ stacks, C++'s repeat of an error, and all but a progress bar's last state."""
     echoes = {f"  what():  {line.text}" for line in lines if line.level == "E"}
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         is_native = line.text.startswith(("frame #", "Exception raised from ")) or line.text in echoes

@@ -100,7 +100,10 @@ def _first_failure(source: Source, entries: list[Entry]) -> Entry | None:
 
 
 def _earliest(lines: list[Line], entries: list[Entry]) -> Entry | None:
-    """The model's lines are other objects than ours, and may be the copies that were dropped."""
+    """The first entry that shows one of these lines.
+
+    It compares place and text, because the model's lines are other objects, and may be duplicates that were dropped.
+    """
     places, texts = {(line.file, line.number) for line in lines}, {line.text for line in lines}
     alike = [entry for entry in entries if entry.line.text in texts]
     return next((entry for entry in alike if (entry.line.file, entry.line.number) in places), next(iter(alike), None))
@@ -113,7 +116,7 @@ def _first(rows: list[Fold | Gap], count: int) -> list[Fold | Gap]:
 
 
 def _only_lasts(rows: list[Fold | Gap]) -> Iterator[Row]:
-    """A rank that fell silent long before the failure still shows where it stood."""
+    """Only the ranks' last lines, so that a rank that went silent long before the failure is still shown."""
     places = [index for index, row in enumerate(rows) if isinstance(row, Fold) and row.is_last][:_MOST_LASTS]
     for start, end in zip([-1, *places], [*places, len(rows)], strict=True):
         between = rows[start + 1 : end]

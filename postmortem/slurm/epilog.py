@@ -31,7 +31,7 @@ class Settings:
 
 
 def run_epilog(environment: Mapping[str, str], settings: Settings) -> None:
-    """Never raises. Its troubles go to stderr, and the path of the JSON report to stdout."""
+    """Write the reports, and print the path of the JSON one. It never raises: errors go to stderr."""
     try:
         _run(environment, settings)
     except Exception as error:

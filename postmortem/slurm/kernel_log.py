@@ -16,7 +16,7 @@ _MOST_LINES = 200
 
 
 def during(account: SlurmJob, source: str) -> str:
-    """`source` is `dmesg`, or a syslog file. Other users' OOM kills are none of this job's business."""
+    """The Xids since the job's start, and its own OOM kills only. `source` is `dmesg`, or a syslog file."""
     wanted = re.compile(rf"Xid \(|oom-kill:.*/(?:{'|'.join(map(re.escape, account.cgroups))})[/,]")
     if source == "dmesg":
         command = [shutil.which("dmesg", path=SEARCH_PATH) or "dmesg", "--time-format=iso"]

@@ -14,7 +14,7 @@ from postmortem.util.errors import PostmortemError
 
 _SYMBOL = re.compile(r"%(\d*)([A-Za-z%])")
 _JOB_SYMBOLS = set("jxuAaS")
-"""These differ between jobs. The others, such as %N and %t, differ between one job's files."""
+"""The `%` symbols that differ between jobs. The others, such as %N and %t, differ between one job's files."""
 _LOG_NAME = re.compile(r"(?!.*\.postmortem\.).*\.(?:out|err|log|txt|[oe]\d+)$")
 _JUST_NOW = 120
 _LONGEST_TEARDOWN = 15 * 60
@@ -22,7 +22,7 @@ _POINTER_WITHIN = 1 << 20
 
 
 def locate(job: str) -> tuple[list[Path], SlurmJob]:
-    """The logs of any job, and SLURM's account of it as far as it has one."""
+    """The logs of a job, and what SLURM knows about it."""
     if not re.fullmatch(r"\d+([_+]\d+)?", job):
         raise PostmortemError(f"{job!r} is no SLURM job id; name the files or folder that hold its logs")
     known = ask_for_all_of(job)
@@ -36,7 +36,7 @@ def locate(job: str) -> tuple[list[Path], SlurmJob]:
 
 
 def watched_evidence(outputs: list[Path]) -> list[Path]:
-    """What `watch` gathered, by its last word on that in each of the job's files."""
+    """The files that `watch` gathered, from the last folder that it names in each of the job's logs."""
     pointer = re.compile(re.escape(f"{OWN_LINE}{POINTER}").encode() + rb"(/.*)")
     folders: set[Path] = set()
     for file in outputs:
@@ -46,7 +46,7 @@ def watched_evidence(outputs: list[Path]) -> list[Path]:
 
 
 def output_files(record: Record) -> list[Path]:
-    """Its stdout first, then its stderr and the files of its steps and tasks."""
+    """The job's stdout, then its stderr, then the files of its steps and tasks."""
     work_dir = Path(record.work_dir)
     found = [file for pattern in record.outputs for file in _matches(pattern, record)]
     if not record.outputs or (len(record.outputs) == 1 and not found):
@@ -77,13 +77,13 @@ def _matches(pattern: str, record: Record) -> list[Path]:
 
 
 def _was_reused(file: Path, job: SlurmJob) -> bool:
-    """A name without the job's id is also that of later jobs."""
+    """Whether a later job has written to this file, as it can if the name lacks the job's id."""
     is_late = job.ended is not None and file.stat().st_mtime > job.ended.timestamp() + _LONGEST_TEARDOWN
     return is_late and job.id not in str(file)
 
 
 def _just_ended(files: list[Path], job: str) -> list[Path]:
-    """Without scontrol an epilog knows no job name or array index. Take a file only if no other can be meant."""
+    """The one file that must be this job's, or none. Without scontrol, an epilog knows no job name or array index."""
     recent = [file for file in files if time.time() - file.stat().st_mtime < _JUST_NOW]
     if len(recent) > 1:
         recent = [file for file in recent if re.search(rb"(?:JOB |STEP |StepId=)%s\b" % job.encode(), _tail(file))]
@@ -97,7 +97,7 @@ def _tail(file: Path, size: int = 65_536) -> bytes:
 
 
 def _bearing_its_id(folder: Path, record: Record) -> list[Path]:
-    """srun's own --output is unknown to SLURM's records. Such a name's first number is the job's."""
+    """The logs in a folder whose name has the job's id as its first number. SLURM does not record srun's --output."""
     symbols, started = record.symbols, record.account.started
     names = {record.account.id, *record.components, f"{symbols.get('A')}_{symbols.get('a')}"}
     found = []

@@ -12,7 +12,7 @@ from postmortem.normalise.times import parse_time
 from postmortem.util.hostlists import expand
 
 SEARCH_PATH = "/usr/bin:/bin:/usr/local/bin:/opt/slurm/bin:/usr/local/slurm/bin"
-"""An epilog gets no PATH."""
+"""Where to look for SLURM's commands, since an epilog gets no PATH."""
 _PATIENCE = 10
 _FINAL_STATES = {"COMPLETED", "FAILED", "TIMEOUT", "CANCELLED", "OUT_OF_MEMORY", "NODE_FAIL", "PREEMPTED"}
 _STATE_BY_REASON = {"TimeLimit": "TIMEOUT", "OutOfMemory": "OUT_OF_MEMORY", "NodeDown": "NODE_FAIL"}
@@ -22,10 +22,10 @@ _SACCT_FIELDS = {
     "User": "UserId", "AllocTRES": "TRES", "Start": "StartTime", "End": "EndTime", "WorkDir": "WorkDir",
 }  # fmt: skip
 _SINCE_24_05 = {"StdOut": "StdOut", "StdErr": "StdErr"}
-"""An older sacct refuses a question with these."""
+"""An older sacct fails if it is asked for these fields."""
 
 Fields = dict[str, str]
-"""By scontrol's names."""
+"""A job's fields, under scontrol's names."""
 
 
 @dataclass(frozen=True)
@@ -42,13 +42,13 @@ class Record:
 
 
 def ask_slurm(job: str) -> Record | None:
-    """None if neither scontrol nor sacct knows the job. Of a heterogeneous job, only that component."""
+    """The job's record, or None if neither scontrol nor sacct knows it. Of a heterogeneous job, one component."""
     fields = _pick(job, _scontrol(job)) or _pick(job, _sacct(job))
     return _record(fields) if fields else None
 
 
 def ask_for_all_of(job: str) -> Record | None:
-    """The same, but any component of a heterogeneous job stands for the whole."""
+    """Like `ask_slurm`, but any component of a heterogeneous job gives the whole job."""
     for ask in (_scontrol, _sacct):
         if fields := _pick(job, ask(job)):
             components = _components(fields, ask(fields["HetJobId"])) if "HetJobId" in fields else []
@@ -57,7 +57,7 @@ def ask_for_all_of(job: str) -> Record | None:
 
 
 def from_epilog(environment: Mapping[str, str], exit_code: int) -> Record:
-    """The environment fills in what scontrol does not say, or all, where there is no scontrol."""
+    """The job's record from scontrol. The epilog's environment fills in what is missing, or all without scontrol."""
     env = {name.removeprefix("SLURM_"): value for name, value in environment.items() if name.startswith("SLURM")}
     status = int(env.get("JOB_EXIT_CODE") or 0) or int(env.get("JOB_DERIVED_EC") or 0)
     known = {
@@ -110,13 +110,16 @@ def _scontrol(job: str) -> list[Fields]:
 
 
 def parse_scontrol(text: str) -> Fields:
-    """A name or a path runs to its line's end, spaces and all. Of two fields with one name, the first is SLURM's."""
+    """The fields of one job.
+
+    A name or a path runs to the end of its line, and may hold spaces. If a field appears twice, the first is SLURM's.
+    """
     pairs = re.findall(r"(?:^|\s)(?:(JobName|WorkDir|StdOut|StdErr|Command|Comment)=(.*)|([\w:/]+)=(\S*))", text)
     return {(free or name): (text if free else value) for free, text, name, value in reversed(pairs)}
 
 
 def _sacct(job: str) -> list[Fields]:
-    """The newest first. The job's name is asked for last, since it may hold the separator."""
+    """The job's records, the newest first. The job's name is the last column, since it may hold the separator."""
     for asked in (_SACCT_FIELDS | _SINCE_24_05, _SACCT_FIELDS):
         names = asked | {"JobName": "JobName"}
         if output := _run("sacct", "-X", "-n", "-P", "-j", job, "-o", ",".join(names)):
@@ -126,7 +129,7 @@ def _sacct(job: str) -> list[Fields]:
 
 
 def _with_its_place(fields: Fields) -> Fields:
-    """sacct writes an array's task as `40_2`, and a heterogeneous job's component as `5+1`."""
+    """The fields, with the array task (`40_2` in sacct) or heterogeneous component (`5+1`) under scontrol's names."""
     for sign, names in (("_", ("ArrayJobId", "ArrayTaskId")), ("+", ("HetJobId", "HetJobOffset"))):
         if sign in fields.get("Task", ""):
             fields |= zip(names, fields["Task"].split(sign, 1), strict=True)
@@ -134,7 +137,7 @@ def _with_its_place(fields: Fields) -> Fields:
 
 
 def _pick(job: str, records: list[Fields]) -> Fields | None:
-    """Asked for the id of an array or of a heterogeneous job, SLURM prints all its tasks or components."""
+    """The record of exactly this job. For an array or a heterogeneous job, SLURM prints all its tasks or components."""
 
     def names(get: Callable[[str], str | None]) -> tuple[str | None, ...]:
         return get("JobId"), f"{get('ArrayJobId')}_{get('ArrayTaskId')}", f"{get('HetJobId')}+{get('HetJobOffset')}"
@@ -143,13 +146,16 @@ def _pick(job: str, records: list[Fields]) -> Fields | None:
 
 
 def _components(fields: Fields, records: list[Fields]) -> list[Fields]:
-    """Those of the heterogeneous job that `fields` is part of, in their order."""
+    """The components of the heterogeneous job that `fields` is part of, in their order."""
     own = (each for each in reversed(records) if "HetJobId" in each and each["HetJobId"] == fields.get("HetJobId"))
     return [each for _, each in sorted({int(each["HetJobOffset"]): each for each in own}.items())]
 
 
 def _whole(components: list[Fields]) -> Record:
-    """The first component runs the batch script. The job failed if any did, and its nodes are known if all are."""
+    """One record for all components.
+
+    The first runs the batch script. The job failed if any component did, and its nodes are known only if all are.
+    """
     first, *further = map(_record, components)
     jobs = [each.account for each in (first, *further)]
     nodes = dict.fromkeys(node for job in jobs for node in job.nodes)

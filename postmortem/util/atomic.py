@@ -5,9 +5,10 @@ from pathlib import Path
 
 
 def write_whole(path: Path, data: bytes, mode: int | None = None) -> None:
-    """A rename takes the place of a link or a FIFO, where opening would follow or wait for it.
+    """Write the file under another name, and then rename it.
 
-    Without a `mode`, the umask decides who may read the file.
+    A rename replaces a link or a FIFO, where opening would follow the link or block. Without a `mode`, the umask
+    decides who may read the file.
     """
     partial = path.with_name(f".postmortem.{os.urandom(8).hex()}")
     descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666 if mode is None else 0o600)

@@ -48,10 +48,10 @@ def compress(hosts: Iterable[str]) -> str:
 
 
 def short_host(host: str) -> str:
-    """NCCL cuts a host's name at its first dot, and torchrun does not."""
+    """The name up to its first dot, or a whole IPv4 address. NCCL prints names like this, and torchrun does not."""
     return host if host[:1].isdigit() and host.count(".") == 3 else host.partition(".")[0]
 
 
 def this_host() -> str:
-    """By SLURM's name for it, if it has one."""
+    """This host's name: SLURM's name for it, if it has one."""
     return re.sub(r"[^\w.-]", "_", os.environ.get("SLURMD_NODENAME") or short_host(socket.gethostname()), flags=re.A)

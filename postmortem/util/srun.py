@@ -12,6 +12,6 @@ def overlapping_step(job: str, nodes: Sequence[str], minutes: int) -> list[str]:
 
 
 def step_environment() -> dict[str, str]:
-    """Without the variables by which the caller's own allocation would shape the step."""
+    """The environment for srun, without the variables through which our own allocation would change the step."""
     inherited = (name for name in os.environ if name == "SLURM_CONF" or not name.startswith(("SLURM", "SRUN_", "PMI")))
     return {name: os.environ[name] for name in inherited}

@@ -1,4 +1,4 @@
-"""What the trials of pairs show so far, and who should meet next. A pair that fails accuses both of its hosts."""
+"""What the trials of pairs show so far, and which hosts to pair next. If a pair fails, both its hosts are suspects."""
 
 from collections import defaultdict
 from functools import cached_property
@@ -6,9 +6,9 @@ from functools import cached_property
 from postmortem.checks.hosts.trials import Hosts, Lag, Trial, lags
 
 _WITNESSES = 2
-"""With one, the path between the two would explain as much."""
+"""Healthy partners beside which a host must fail. With only one, the link between the two could be at fault."""
 _ENOUGH_TO_COMPARE = 6
-"""Trials. With fewer, each may hold a slow host."""
+"""The trials needed to compare speeds. With fewer, every trial may include a slow host."""
 
 
 def partner(host: str, trial: Trial) -> str:
@@ -26,7 +26,7 @@ class Pairs:
 
     @cached_property
     def bad(self) -> dict[str, list[Trial]]:
-        """The hosts that failed beside sound ones, with those trials."""
+        """The hosts that failed beside healthy ones, each with those trials."""
         against = {
             host: [trial for trial in self.of[host] if trial.failed and self._is_sound(partner(host, trial), host)]
             for host in self.hosts
@@ -34,13 +34,13 @@ class Pairs:
         return {host: trials for host, trials in against.items() if len(trials) >= _WITNESSES}
 
     def _is_sound(self, witness: str, accused: str) -> bool:
-        """Whether it has passed, and failed only beside the accused or beside hosts that never passed."""
+        """Whether the witness is healthy: it passed, and failed only beside the accused or hosts that never passed."""
         others = (partner(witness, trial) for trial in self.of[witness] if trial.failed)
         return witness in self.cleared and all(other == accused or other not in self.cleared for other in others)
 
     @cached_property
     def slow(self) -> dict[str, Lag]:
-        """The hosts that never kept pace, and lagged beside hosts that did."""
+        """The hosts that were never fast, and that were slow beside hosts that are fast."""
         against = {
             host: [self._lags[t] for t in self.of[host] if t in self._lags and partner(host, t) in self.cleared]
             for host in self.hosts
@@ -53,7 +53,11 @@ class Pairs:
         return [trial for trial in self.trials if trial.failed and self.bad.keys().isdisjoint(trial.hosts)]
 
     def next_round(self, number: int) -> list[Hosts]:
-        """First neighbours, which mostly share a switch; then hosts far apart; then only what is still in doubt."""
+        """The pairs for this round.
+
+        First come neighbours, which usually share a switch. Then come hosts that are far apart, and then only the
+        suspects.
+        """
         if number == 0:
             return list(zip(self.hosts[::2], self.hosts[1::2], strict=False))
         open_ = [host for host in self.hosts if host not in self.bad and host not in self.slow]

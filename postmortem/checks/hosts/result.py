@@ -124,7 +124,7 @@ def _notes(found: Findings, workers: Workers, megabytes: int) -> Iterator[str]:
 
 
 def _rates(trials: Iterable[Trial], megabytes: int) -> str:
-    """The size over the time, which nccl-tests call algbw."""
+    """The lowest and highest rate in GB/s: the size divided by the time, which nccl-tests call algbw."""
     rates = sorted(
         (megabytes << 20) / t.timings["all-reduce"].median / 1e9 for t in trials if "all-reduce" in t.timings
     )

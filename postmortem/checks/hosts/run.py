@@ -15,7 +15,7 @@ from postmortem.scripts import HOSTS, scripts
 
 _MEGABYTES_ON_GPUS, _MEGABYTES_ON_CPUS = 64, 4
 _LEAST_SECONDS = 10
-"""A healthy host can take nearly this long, so a shorter wait would prove nothing."""
+"""The shortest timeout of a call. A healthy host can take nearly this long, so less would prove nothing."""
 
 
 def check_hosts(

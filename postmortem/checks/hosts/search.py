@@ -18,7 +18,7 @@ class Findings:
     shared: list[Trial] = field(default_factory=list)
     """Failures that single out no host."""
     flukes: list[Trial] = field(default_factory=list)
-    """Failures that did not come again. Wrong values are never one."""
+    """Failures that did not happen again. Wrong values never count as a fluke."""
 
 
 def search(hosts: list[str], run: RunRound) -> Findings:
@@ -41,7 +41,7 @@ def search(hosts: list[str], run: RunRound) -> Findings:
 
 
 def _flukes(failed: list[Trial], run: RunRound) -> dict[Trial, Trial]:
-    """Those that pass when they are run again, with that second trial."""
+    """The failed trials that pass when they are run again, each with its second trial."""
     again = run_all([trial.hosts for trial in failed if trial.state != "wrong"], run)
     return {trial: second for trial in failed if (second := again.get(trial.hosts)) and second.passed}
 
@@ -58,6 +58,6 @@ def _in_pairs(hosts: list[str], run: RunRound) -> Pairs:
 
 
 def _is_fabric(pairs: Pairs) -> bool:
-    """Whether the hosts that fail beside sound ones are most of all, or work among themselves as a rack would."""
+    """Whether the network is the likelier cause: most hosts are bad, or bad hosts work with each other like a rack."""
     work_together = any(trial.passed and set(trial.hosts) <= pairs.bad.keys() for trial in pairs.trials)
     return work_together or 2 * len(pairs.bad) > len(pairs.hosts)

@@ -1,4 +1,4 @@
-"""What one host, or a pair, did in one trial, and which trials were slow beside the others."""
+"""What one host or a pair did in one trial, and which trials were slow compared with the others."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 Hosts = tuple[str, ...]
 SLOW = 1.5
-"""A trial lags if its best time is this many times another's median. Noise widens that gap, and so excuses more."""
+"""A trial is slow if its best time is this many times another's median. So noise makes fewer trials slow, not more."""
 _FAST_SHARE = 6
-"""Only one trial in so many beats the yardstick. Of four hosts with two slow ones, one pair in six is fast."""
+"""The trial to compare with is among the fastest 1 in so many. Of four hosts with two slow, 1 pair in 6 is fast."""
 _REPEATS = 2
 
 
@@ -22,11 +22,11 @@ class Timing(NamedTuple):
 class Trial:
     hosts: Hosts
     state: str
-    """As `scripts.ranks.Ending` has it; or `wrong`, or `no-room`, or `silent` if one of the hosts stopped answering."""
+    """A state of `scripts.ranks.Ending`; or `wrong`, or `no-room`, or `silent` if a host stopped answering."""
     detail: str = ""
     timings: dict[str, Timing] = field(default_factory=dict)
     kind: Hashable = None
-    """Equal for trials on like hardware. No others are compared."""
+    """Equal for trials on the same kind of hardware. Only those are compared."""
     silent: Hosts = ()
 
     @property
@@ -35,12 +35,12 @@ class Trial:
 
     @property
     def failed(self) -> bool:
-        """Whether it counts against its hosts, given that others pass."""
+        """Whether it counts against its hosts, provided that other trials pass."""
         return self.state not in ("passed", "no-room", "silent")
 
     @property
     def shows_a_fault(self) -> bool:
-        """Whether it does so even if no other passes."""
+        """Whether it shows a fault even if no other trial passes."""
         return self.state in ("wrong", "failed", "hung")
 
 
@@ -51,7 +51,7 @@ class Lag(NamedTuple):
 
 
 RunRound = Callable[[list[Hosts]], list[Trial]]
-"""Runs trials that share no host, all at once. It leaves out those past the deadline, or whose host is gone."""
+"""Runs trials that share no host, all at once. It skips them after the deadline, or if their host is gone."""
 
 
 def lags(trials: Iterable[Trial]) -> dict[Trial, Lag]:
@@ -67,7 +67,10 @@ def lags(trials: Iterable[Trial]) -> dict[Trial, Lag]:
 
 
 def lasting(suspected: dict[str, Lag], run: RunRound) -> dict[str, Lag]:
-    """Those that lag again each time, beside a new run of their yardstick: the load may have changed since."""
+    """The suspected hosts that are slow again in every repeat.
+
+    The fast trial is repeated too, because the load on the hosts may have changed.
+    """
     for _ in range(_REPEATS):
         again = run_all([trial.hosts for lag in suspected.values() for trial in (lag.yardstick, lag.trial)], run)
         repeated = (

@@ -11,7 +11,7 @@ from postmortem.checks.steps import Step
 from postmortem.report.schema import CheckedGpu, Model
 
 _WORST_FIRST = ("wrong", "no-room", "erred", "failed", "unstarted", "hung", "passed")
-"""One host's error explains its partner's hang."""
+"""The worst state counts for a pair, since an error on one host explains a hang on the other."""
 _LEAST_SILENCE = 20
 
 
@@ -29,11 +29,11 @@ class About(Model):
 
 @dataclass(frozen=True)
 class Out:
-    """Why a host takes no part, or no further part."""
+    """Why a host is left out of the trials."""
 
     reason: str
     is_its_fault: bool = True
-    """Given that at least half of the hosts do."""
+    """Whether that makes the host bad, provided that at least half of the hosts do take part."""
 
 
 class Workers:
@@ -49,7 +49,10 @@ class Workers:
         self.out |= {host: Out(reason) for host in self.about if (reason := self._lacks_gpus(host))}
 
     def _await_start(self) -> None:
-        """A host that starts late has only a cold cache. One that takes minutes longer than the first hangs."""
+        """Wait until the workers have started.
+
+        A host that is a little late has only a cold cache. One that takes minutes longer than the first is hung.
+        """
         began, waiting, latest = time.monotonic(), dict(self._steps), self._deadline
         while waiting and time.monotonic() < latest:
             time.sleep(0.1)
@@ -110,7 +113,7 @@ class Workers:
         return Trial(hosts, worst["state"], worst["detail"], timings, kind)
 
     def _reply(self, host: str) -> dict[str, Any] | None:
-        """A worker ends a trial that hangs, so it needs a deadline only for falling silent itself."""
+        """The host's answer, or None if its worker died or went silent. A worker ends a hung trial by itself."""
         step = self._steps[host]
         while not (reply := step.result(1)):
             if step.has_ended or time.monotonic() - step.heard > max(_LEAST_SILENCE, 2 * self._seconds):

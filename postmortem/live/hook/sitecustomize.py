@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 TOKEN = "POSTMORTEM_WATCH"
 """The variable that tells one watched job from another."""
 NAME = "postmortem"
-"""Of the thread, and the start of the socket's."""
+"""The name of the thread, and the start of the socket's name."""
 STACK_SIGNAL = 5
-"""Above SIGRTMIN. Jobs use SIGUSR1 and SIGUSR2 for their checkpoints."""
+"""The offset above SIGRTMIN. SIGUSR1 and SIGUSR2 are not free: jobs use them for their checkpoints."""
 
 _C10D = "torch.distributed.distributed_c10d"
 _BUFFER_SIZES = ("TORCH_FR_BUFFER_SIZE", "TORCH_NCCL_TRACE_BUFFER_SIZE")
@@ -57,7 +57,7 @@ def _quietly(action: Any, *arguments: object) -> Any:
 
 
 def _size_flight_recorder() -> None:
-    """It records by default from PyTorch 2.11 on. From 2.8 on, the old name draws a warning."""
+    """Turn Flight Recorder on before PyTorch 2.11, where it is off. From 2.8 on, the old name gives a warning."""
     release = tuple(map(int, sys.modules["torch.version"].__version__.split(".")[:2]))
     if release < (2, 11) and not any(name in os.environ for name in _BUFFER_SIZES):
         os.environ[_BUFFER_SIZES[release < (2, 8)]] = "2000"
@@ -81,7 +81,7 @@ def _arm(group: Any) -> None:
 
 
 def _dump_stacks_on_signal() -> int | None:
-    """For a process whose GIL is taken. Gives the descriptor of the file that the stacks go to."""
+    """The descriptor of a file to which a signal dumps all stacks. That works even while the GIL is taken."""
     import faulthandler
     import signal
     import tempfile
@@ -129,7 +129,7 @@ def _collectives_issued() -> bytes:
 
 
 def _flight_recorder() -> bytes:
-    """NCCL and Gloo have a recorder each."""
+    """The dump of the first recorder that holds a call. NCCL and Gloo each have their own."""
     torch: Any = sys.modules["torch"]
     dumpers = (getattr(torch._C._distributed_c10d, name, None) for name in ("_dump_nccl_trace", "_dump_fr_trace"))
     dumps = (_quietly(_without_lazy_imports, torch, dumper) for dumper in dumpers)
@@ -137,7 +137,10 @@ def _flight_recorder() -> bytes:
 
 
 def _without_lazy_imports(torch: Any, action: Any) -> Any:
-    """A dump looks for `torch._inductor`. That would import the compiler into the job, and take seconds."""
+    """The result of `action`, with torch's lazy imports turned off for this thread.
+
+    A dump looks for `torch._inductor`. That would import the compiler into the job, and take seconds.
+    """
     from _thread import get_ident
 
     lazily, own = torch.__getattr__, get_ident()
@@ -155,7 +158,7 @@ def _without_lazy_imports(torch: Any, action: Any) -> Any:
 
 
 def _run_the_hidden_one() -> None:
-    """This module stands in front of any sitecustomize that the job's Python has."""
+    """Run the job's own sitecustomize, which this module hides."""
     sys.path[:] = [entry for entry in sys.path if f"{entry}/sitecustomize.py" != __file__]
     own = sys.modules.pop(__name__)
     try:

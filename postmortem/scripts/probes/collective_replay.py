@@ -15,7 +15,7 @@ SPANS_HOSTS = True
 MOST_ELEMENTS = {"cuda": 1 << 26, "cpu": 1 << 22}
 MOST_RANKS_ON_CPU = 8
 LEAST_SECONDS, LEAST_SET_UP_SECONDS = 10, 30
-"""A healthy machine can take nearly this long, so a shorter wait would prove nothing."""
+"""The shortest timeouts. A healthy machine can take nearly this long, so less would prove nothing."""
 
 
 def layouts(size: int, group_size: int, across_hosts: bool) -> list[list[list[int]]]:
@@ -46,7 +46,7 @@ def replay(op: str, numel: int, groups: list[list[int]], seconds: float, rank: R
 
 
 def agreed(endings: list[Ending]) -> tuple[str, str]:
-    """The state and the detail that all tasks report. One's error explains another's hang."""
+    """One state and detail for all tasks. An error wins over a hang, since it makes the other tasks hang."""
     if wrong := sum(count for ending in endings for count in ending.results):
         return "wrong", f"gave {wrong} wrong values"
     first = min(endings, key=lambda ending: ("unstarted", "erred", "failed", "hung", "passed").index(ending.state))
@@ -54,7 +54,7 @@ def agreed(endings: list[Ending]) -> tuple[str, str]:
 
 
 def judge(attempt: Callable[..., tuple[str, str]], transports: list[str]) -> tuple[str, str]:
-    """The outcome, and the story of the tries. A try without a transport counts only if the fault then comes back."""
+    """The outcome, and a description of the tries. A transport is blamed only if the fault returns with it."""
     state, story = attempt()
     if state not in FAULTS:
         return "not-reproduced" if state == "passed" else "not-testable", story

@@ -32,7 +32,7 @@ RECORDS = (
     ("failed remaps", "--query-remapped-rows=gpu_bus_id,remapped_rows.failure", "failed to remap a row"),
     ("recovery action", "--query-gpu=pci.bus_id,gpu_recovery_action", "needs the recovery action {}"),
 )
-"""Each is asked for alone, since a driver that does not know one field answers none."""
+"""Each is a separate query, since a driver that does not know one field answers none."""
 BAD_RECORD = re.compile(r"[1-9]\d*|Yes|[\w ]*(Reset|Reboot)[\w ]*")
 
 
@@ -44,7 +44,7 @@ class Trial(NamedTuple):
 
 
 def exercise(gpu: Gpu, seconds: float, _pipe: object) -> Trial:
-    """In a process of its own, so that one GPU's sticky error cannot be taken for another's."""
+    """Test one GPU. Run it in its own process, so that one GPU's sticky error is not blamed on another."""
     import torch
 
     room = 0
@@ -93,7 +93,7 @@ def exercise_all(gpus: list[Gpu], seconds: float) -> dict[Gpu, Trial]:
 
 
 def recorded(cards: list[Card]) -> tuple[list[tuple[Card, str]], list[str]]:
-    """What the driver holds against each GPU, and which of its records could not be read."""
+    """The faults that the driver has recorded for each GPU, and a note on the records that could not be read."""
     working = {card.gpu.bus_id: card for card in cards if not card.trouble}
     faults, unread = [(card, card.trouble) for card in cards if card.trouble], []
     for name, query, sentence in RECORDS:

@@ -25,7 +25,7 @@ SPANS_HOSTS = True
 RANKS_ON_CPU = 2
 REPEATS = 12
 MOST_CHECKED = 1 << 22
-"""Elements. NCCL sends these as it sends any larger message."""
+"""The most elements whose values are checked. NCCL sends this many in the same way as any larger message."""
 SIDE = {"cuda": 1024, "cpu": 256}
 BATCH_SECONDS = 0.01
 """Products are timed in batches of about this long, so that the GPU's clock counts and not the launch."""
@@ -80,7 +80,7 @@ def measure(numel: int, seconds: float, is_alone: bool, rank: Rank) -> dict[str,
 
 
 def trial(gpus: list[Any], first: int, size: int, store: list[Any], numel: int, seconds: float) -> dict[str, Any]:
-    """This host's ranks are those from `first` on. Its best and its median time are those of its slowest rank."""
+    """Run this host's part of a trial, with the ranks from `first` on. The times are those of its slowest rank."""
     places = [Place(first + offset, size, gpu, *store) for offset, gpu in enumerate(gpus)]
     state, detail, results = run_ranks(partial(measure, numel, seconds, size == len(gpus)), places)
     if wrong := [step for result in results for step in result["wrong"]]:

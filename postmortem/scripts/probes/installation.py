@@ -23,7 +23,7 @@ NOT_TORCHS_FAULT = re.compile(r"failed to map segment|[Cc]annot allocate memory|
 
 
 def blame_torch(found: Survey, faults: list[str], tested: list[Gpu], notes: list[str]) -> NoReturn:
-    """Another build could work here, so these faults count only in the job's own."""
+    """Report faults of the torch build. They count only if this is the job's Python, since another build could work."""
     if os.environ.get("CHECK_PYTHON_UNNAMED") == "1":
         advice = f"{sys.executable} may not be the job's Python; name that with --python"
         answer("not-testable", "\n".join([advice, *faults, *notes]))
@@ -42,7 +42,7 @@ def import_torch() -> Any:
 
 
 def start_cuda(torch: Any, build: str) -> None:
-    """It returns only if CUDA starts."""
+    """Start CUDA, or end the script with the reason why it does not start."""
     if not (torch.version.cuda or torch.version.hip):
         found = place(driver_devices(), host_cards())
         if found.visible or found.on_host:

@@ -30,7 +30,7 @@ def usable_interfaces() -> list[str]:
 
 
 def selected_by_nccl(setting: str, names: list[str]) -> list[str]:
-    """NCCL takes prefixes; `=` asks for exact names, and `^` for all others."""
+    """The interfaces that this NCCL_SOCKET_IFNAME selects: by prefix, exactly after `=`, or all others after `^`."""
     wanted = setting.lstrip("^=").split(",")
     exact = setting.lstrip("^").startswith("=")
     return [n for n in names if (n in wanted if exact else n.startswith(tuple(wanted))) != setting.startswith("^")]

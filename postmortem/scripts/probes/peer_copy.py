@@ -17,7 +17,7 @@ MOST_PEERS = 8
 
 
 class Copies:
-    """All values get to a GPU and back by copies, so that no kernel takes part in the result."""
+    """The copies between all pairs of GPUs. Values get to a GPU and back only by copies, so no kernel affects them."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
@@ -25,11 +25,11 @@ class Copies:
         self.uploaded: dict[Gpu, Any] = {}
         self.cells: dict[tuple[Gpu, Gpu], str] = {}
         self.faults: dict[tuple[Gpu, ...], str] = {}
-        """By the GPU or the pair."""
+        """The faults of each GPU or pair."""
         self.notes: list[str] = []
 
     def run(self, gpus: list[Gpu]) -> None:
-        """It stops at a hang or a sticky error, after which sound GPUs would fail too."""
+        """Test all pairs. Stop at a hang or a sticky error, after which healthy GPUs would fail too."""
         if all(map(self.upload, gpus)) and all(itertools.starmap(self.compare, self.pairs())):
             return
         self.notes.append("No GPU can be trusted in this process after that, so pairs marked ? are untested")
@@ -38,7 +38,7 @@ class Copies:
         return list(itertools.permutations(self.uploaded, 2))
 
     def upload(self, gpu: Gpu) -> bool:
-        """Whether to go on."""
+        """Copy test values to the GPU. Returns whether the test can continue."""
         import torch
 
         self.originals[gpu] = torch.randint(1, 1 << 62, (WORDS,))
@@ -55,7 +55,7 @@ class Copies:
         return True
 
     def compare(self, source: Gpu, target: Gpu) -> bool:
-        """Whether to go on."""
+        """Test the copy from one GPU to another. Returns whether the test can continue."""
         pair, name = (source, target), f"{source.index}->{target.index}"
         try:
             if (source,) in self.faults or (target,) in self.faults:
@@ -94,7 +94,7 @@ class Copies:
 
 
 def is_refusal(error: str, gpus: int) -> bool:
-    """With more peers than CUDA maps, it is this probe that exhausts the mappings."""
+    """Whether the error shows that peer access is broken. With many GPUs, this probe itself uses up CUDA's mappings."""
     return "peer access is not supported" in error or ("peer mapping resources" in error and gpus - 1 <= MOST_PEERS)
 
 
