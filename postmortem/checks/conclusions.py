@@ -77,13 +77,13 @@ def _what_follows(check: Check, verdict: Verdict, ran_on: list[str]) -> str | No
     unsure = "" if _is_there(check, ran_on) else " The logs do not say whether the job ran there."
     match check.kind, check.outcome:
         case _, "confirmed" if _is_of_another_gpu(check, verdict):
-            return "The fault is on another GPU than the logs name, so it does not confirm the verdict."
+            return "The fault is not on the GPU that the logs name, so it does not confirm the verdict."
         case _, "confirmed":
             return f"This fault is there now.{unsure}{on_cpu}"
         case _, "reproduced":
-            return f"The mechanism gives this failure, and the remedy ends it. That does not test your job.{on_cpu}"
+            return f"A small script fails in the same way, and passes with the fix. Your job was not tested.{on_cpu}"
         case "probe", "not-reproduced":
-            return f"No fault shows now; one may need the job's load or settings.{unsure}{on_cpu}"
+            return f"No fault shows now. One may show only with the job's load or settings.{unsure}{on_cpu}"
         case "repro", "not-reproduced":
             return f"The verdict rests on the logs alone.{on_cpu}"
     return None

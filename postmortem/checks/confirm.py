@@ -9,7 +9,7 @@ from postmortem.scripts import HOSTS, JOB_REPLAY, scripts
 from postmortem.util.hostlists import this_host
 from postmortem.util.ranges import name_hosts
 
-_NOT_NEEDED = "Not run: it rebuilds a failure of this kind, and would add nothing to the above."
+_NOT_NEEDED = "Not run: it only shows this kind of failure in general, and would add nothing to the checks above."
 
 
 def confirm(report: Report, runner: Runner) -> Report:

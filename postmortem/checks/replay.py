@@ -81,7 +81,5 @@ def _what_follows(replay: Replay, outcome: str, device: str | None) -> str | Non
     if outcome == "reproduced":
         is_absence = replay.fault in (Fault.STAYS_AWAY, Fault.LEAVES)
         open_ = "why a rank did not come" if is_absence else "why the ranks came to these calls"
-        return (
-            f"The calls, as read from the logs, suffice for the hang on any machine. It does not show {open_}.{on_cpu}"
-        )
+        return f"The calls in the logs are enough to cause the hang on any machine. This does not show {open_}.{on_cpu}"
     return f"The verdict rests on the logs alone.{on_cpu}" if outcome == "not-reproduced" else None

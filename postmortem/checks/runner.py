@@ -46,7 +46,7 @@ class Runner:
         for a launcher's other tasks.
         """
         if script.name == HOSTS:
-            detail = "it runs inside a SLURM allocation, and this is none"
+            detail = "it must run inside a SLURM allocation; start it with sbatch or salloc"
             return self._check(script, arguments, {"outcome": "not-testable", "detail": detail}, elsewhere=True)
         self.on_start(script.name)
         settings = self._settings | ({"CHECK_ALONE": "1"} if cause else {})
@@ -106,7 +106,9 @@ class Runner:
             return missed | {"detail": "the broken version passed with these libraries"}
         seen = self.analyze_text(broken.output).verdict
         if seen.cause not in ((cause,) if cause else script.causes):
-            return missed | {"detail": f"the broken version failed otherwise, as {seen.cause}\n{seen.summary}"}
+            return missed | {
+                "detail": f"the broken version failed with a different cause, {seen.cause}\n{seen.summary}"
+            }
         fixed = start("--fixed")
         if unfinished := _answer(fixed):
             return unfinished | {"detail": f"the fixed version could not be tried: {unfinished['detail']}"}

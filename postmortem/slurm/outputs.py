@@ -24,7 +24,7 @@ _POINTER_WITHIN = 1 << 20
 def locate(job: str) -> tuple[list[Path], SlurmJob]:
     """The logs of a job, and what SLURM knows about it."""
     if not re.fullmatch(r"\d+([_+]\d+)?", job):
-        raise PostmortemError(f"{job!r} is no SLURM job id; name the files or folder that hold its logs")
+        raise PostmortemError(f"{job!r} is not a SLURM job id; name the files or folder that hold its logs")
     known = ask_for_all_of(job)
     job = job.partition("+")[0]
     array, _, task = job.partition("_")

@@ -164,3 +164,9 @@ def test_lines_are_written_whole_so_that_tasks_do_not_mix_them(command, tmp_path
             subprocess.run([sys.executable, "-u", tmp_path / "check.py", option], stdout=writer, check=True)
         writes = list(iter(lambda: reader.recv(1 << 16), b""))
     assert {write[-1:] for write in writes} == {b"\n"}, writes
+
+
+@pytest.mark.skipif(bool(torch.version.cuda or torch.version.hip), reason="needs a build of torch for the CPU")
+@without_gpu
+def test_build_for_the_cpu_is_given_no_cuda_version():
+    assert check("installation").detail.startswith(f"torch {torch.__version__} imports")

@@ -64,7 +64,7 @@ def _standing(host: str, found: Findings, workers: Workers) -> tuple[str, str]:
         return "undecided", "passed alone, and then the time was up"
     if any(trial.passed for trial in found.pairs.of[host]):
         return "passed", "passed alone and in pairs"
-    return "passed" if len(found.pairs.hosts) == 1 else "undecided", "passed alone, and had no sound partner"
+    return "passed" if len(found.pairs.hosts) == 1 else "undecided", "passed alone, and had no healthy partner"
 
 
 def _failed(host: str, trials: list[Trial]) -> str:

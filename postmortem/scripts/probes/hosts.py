@@ -1,4 +1,4 @@
-"""Find the bad or slow hosts of a SLURM allocation: each alone, then in pairs, then suspects beside sound ones."""
+"""Find the bad or slow hosts of a SLURM allocation: each alone, then in pairs, then suspects beside healthy ones."""
 
 # This is one host's part. `postmortem check hosts` starts it on each, and sends it trials. By itself it tries its host.
 

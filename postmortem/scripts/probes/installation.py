@@ -96,7 +96,7 @@ def launch_kernels(torch: Any, gpus: list[Gpu], seconds: float) -> tuple[list[Gp
 def main(seconds: float) -> None:
     torch = import_torch()
     runtime = f"ROCm {torch.version.hip}" if torch.version.hip else f"CUDA {torch.version.cuda}"
-    build = f"torch {torch.__version__}, {runtime}"
+    build = f"torch {torch.__version__}" + (f", {runtime}" if torch.version.hip or torch.version.cuda else "")
     start_cuda(torch, build)
     found = survey()
     tested, faults, notes = launch_kernels(torch, found.visible, seconds)
