@@ -1,12 +1,11 @@
 """Put a decision into words."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 
 from postmortem.decide.decision import Decision
 from postmortem.knowledge.circumstances import Circumstances
-from postmortem.knowledge.matching import Match
+from postmortem.knowledge.no_failure import NoFailure
 from postmortem.knowledge.templates import fill
 from postmortem.model.attempt import Attempt
 from postmortem.model.known import fact
@@ -19,6 +18,7 @@ from postmortem.report.build.doubts import exports_for, worth_saying
 from postmortem.report.build.evidence import cite, evidence_for
 from postmortem.report.build.plans import plan_checks
 from postmortem.report.build.reasoning import reasoning_for, setup_stood_still
+from postmortem.report.build.signatures import signature_of
 from postmortem.report.build.standing import without_a_stall
 from postmortem.report.build.training import how_training_went
 from postmortem.report.build.values import verdict_values
@@ -57,7 +57,7 @@ def _failure(decision: Decision, show: str, nodes: Sequence[str]) -> Verdict:
     return Verdict(
         cause=cause.id,
         category=cause.category,
-        signature=_signature(winner.first, site),
+        signature=signature_of(winner.first, site, attempt.hosts),
         confidence=decision.confidence,
         summary=as_sentence(summary.removesuffix(".") + victims if victims else summary),
         culprit_ranks=blame.ranks,
@@ -99,7 +99,7 @@ def _no_failure_shown(attempt: Attempt) -> Verdict:
     )
 
 
-def _no_failure(cause: str, confidence: Confidence, summary: str, line: Line | None) -> Verdict:
+def _no_failure(cause: NoFailure, confidence: Confidence, summary: str, line: Line | None) -> Verdict:
     return Verdict(
         cause=cause,
         category="none",
@@ -139,9 +139,3 @@ def _victims(culprits: list[int], attempt: Attempt, *, named: bool) -> str:
     what = "timed out waiting for" if timed_out else "lost the connection to"
     them = name_ranks(culprits) if not named else "it" if len(culprits) == 1 else "them"
     return f"; {count} other rank{'s' * (count != 1)} {what} {them}"
-
-
-def _signature(match: Match, site: str | None) -> str:
-    """The line number is left out, since an edit above the site would move it."""
-    kind = match.link.kind if match.link and match.cause.precision != "exact" else ""
-    return hashlib.sha256(f"{match.cause.id} {kind} {re.sub(r':[0-9]+', '', site or '')}".encode()).hexdigest()[:8]
