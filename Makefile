@@ -25,6 +25,7 @@ benchmark: .venv/installed-dev
 docs: .venv/installed
 	rm -rf docs/causes
 	$(BIN)/python -m postmortem.report.render.catalogue_pages docs
+	$(BIN)/python -m postmortem.schemas.generate
 
 .venv/installed: pyproject.toml $(wildcard slurm/*)
 	$(PYTHON) -m venv .venv

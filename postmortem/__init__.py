@@ -18,6 +18,8 @@ __all__ = ["PostmortemError", "Report", "analyze", "analyze_text"]
 
 def __getattr__(name: str) -> object:
     """They are imported on first use, so that `postmortem watch` starts its job without them."""
+    if name == "__version__":
+        return import_module("importlib.metadata").version("torch-postmortem")
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     with without_collection(for_good=True):

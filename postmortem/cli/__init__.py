@@ -1,10 +1,11 @@
 """The `postmortem` command: thin callers of the pipeline."""
 
 import sys
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
+import postmortem
 from postmortem.cli import watching
 from postmortem.cli.streams import guard_streams
 from postmortem.ingest.heap import without_collection
@@ -13,12 +14,24 @@ from postmortem.util.errors import PostmortemError
 from postmortem.util.names import spelt_out
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"postmortem {postmortem.__version__}")
+        raise typer.Exit
+
+
+def _common_options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
+
+
 def _app(*, only_watch: bool) -> typer.Typer:
     """`watch` stands in front of a job, which must neither wait for the rest to load nor fail if it cannot."""
     app = typer.Typer(
         help="Name the first cause, and the guilty rank, in the logs of a failed distributed PyTorch job.",
-        callback=lambda: None,
-        add_completion=False,
+        callback=_common_options,
+        add_completion=not only_watch,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
@@ -36,6 +49,7 @@ def _app(*, only_watch: bool) -> typer.Typer:
     app.command()(questions.compare)
     app.command()(knowledge.causes)
     app.command()(knowledge.explain)
+    app.command()(knowledge.schema)
     app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(checking.check)
     app.command()(analysis.extract)
     app.command()(operations.epilog)

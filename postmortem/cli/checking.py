@@ -18,9 +18,16 @@ _EXIT_CODES = {"not-reproduced": 0, "confirmed": 12, "reproduced": 12, "not-test
 _EXCLUDE = 11
 
 
+def _complete_name(incomplete: str) -> list[str]:
+    return [name for name in scripts() if name.startswith(incomplete)]
+
+
 def check(
     context: typer.Context,
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Without one, list the checks.")] = None,
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="[NAME]", help="Without one, list the checks.", autocompletion=_complete_name),
+    ] = None,
     python: Python = None,
     format_: PlainFormat = TextOrJson.text,
     deadline: Annotated[float, typer.Option(metavar="SECONDS", help="End a hung check after this long.")] = DEADLINE,

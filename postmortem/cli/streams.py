@@ -27,13 +27,20 @@ class _Outlet(io.FileIO):
             return len(data)
 
 
+class _ClosedStdin(io.RawIOBase):
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        raise PostmortemError("cannot read stdin: it is closed")
+
+
 def guard_streams(*, needs_stdout: bool) -> None:
     """A failed write to stdout then raises PostmortemError, if it is needed. One to stderr costs only its words."""
-    # A closed descriptor is taken, so that no file gets its number, and the wrong way round, so that using it fails.
-    for stream, mode in ((sys.stdin, os.O_WRONLY), (sys.stdout, os.O_RDONLY), (sys.stderr, os.O_RDONLY)):
-        if stream is None:
-            os.set_inheritable(os.open(os.devnull, mode), True)
-    sys.stdin = sys.stdin or os.fdopen(0)
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if stream is None:  # no file may get its number; and since this is open only for reading, a write still fails
+            os.set_inheritable(os.open(os.devnull, os.O_RDONLY), True)
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BufferedReader(_ClosedStdin()))
     out, err = _Outlet(1, "w", closefd=False), _Outlet(2, "w", closefd=False)
     out.is_essential = needs_stdout
     encoding = getattr(sys.stdout, "encoding", None)

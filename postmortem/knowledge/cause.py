@@ -90,6 +90,7 @@ class Traceback(_Strict):
     frames: Annotated[list[str], BeforeValidator(_as_list)]
     """Each is `path:function`, the outermost first."""
     raises: str
+    """The exception's line."""
 
 
 def _as_samples(value: object, info: ValidationInfo) -> object:
@@ -103,17 +104,27 @@ class Clause(_Strict):
     """One way in which a cause shows. All that it names must hold."""
 
     text: Annotated[list[Phrase], BeforeValidator(_as_list)] = []
-    """Any one of them."""
+    """A phrase in a line or an exception, in any case; or a list, of which any one suffices."""
     pattern: Pattern | None = None
+    """A regular expression that the same text must contain."""
     unless: Pattern | None = None
+    """A regular expression that the same text must not contain."""
     exception: Pattern | None = None
+    """A regular expression on the exception's type, as printed."""
     frame: Pattern | None = None
+    """A regular expression that the frames, one `path:function` a line, must contain."""
     unless_frame: Pattern | None = None
+    """A regular expression that the frames must not contain."""
     event: str | None = None
+    """A kind of line that the parser knows."""
     finding: str | None = None
+    """What a rule concluded."""
     where: dict[str, Scalar | list[Scalar]] = {}
+    """Fields of that event or finding, each with its value or a list of values."""
     samples: Samples = Field([], alias="sample", exclude=True)
+    """Small logs that the clause matches."""
     vetoed: Samples = Field([], alias="not", exclude=True)
+    """Small logs that it must not match."""
 
     @model_validator(mode="after")
     def _is_coherent(self) -> "Clause":
@@ -139,8 +150,11 @@ class Conditional(_Strict):
     """All that it names must hold."""
 
     when: list[str] = []
+    """Each is a circumstance, `not` one, or several of those joined by `or`."""
     pattern: Pattern | None = None
+    """A regular expression that the error's text or frames must contain."""
     unless: Pattern | None = None
+    """A regular expression that the error's text and frames must not contain."""
 
     @field_validator("when")
     @classmethod
@@ -155,6 +169,7 @@ class Step(Conditional):
     """Something to do. A plain sentence always applies."""
 
     do: str
+    """The sentence. It is left out if one of its `{values}` is missing."""
 
     @model_validator(mode="before")
     @classmethod
@@ -166,35 +181,57 @@ class Included(Conditional):
     """The steps that apply of a list in `causes/shared/`."""
 
     include: Literal["evidence", "likely", "held"]
+    """The list's name."""
 
 
 class Example(_Strict):
     """What the folder's `fires.log` and `lookalike.log` are, and must give."""
 
     origin: Literal["synthetic", "captured", "stand-in"]
+    """Where the two logs come from."""
     cites: str = ""
+    """Text in the evidence for `fires.log`."""
     ranks: list[int] = []
+    """Those that `fires.log` blames."""
     lookalike: str
     """The cause that `lookalike.log` gets instead."""
 
 
 class Cause(_Strict):
+    """One cause of failure: how it shows in logs, why it happens, and what to do."""
+
     id: Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
+    """By default, the folder's name."""
     title: str
+    """What went wrong, in one line."""
     category: Category
+    """That of the first cause, and not of the loudest symptom."""
     role: Literal["root", "consequence", "contributing", "noise"] = "root"
+    """A consequence never wins while a root stands. A contributing fault is only mentioned. Noise is harmless."""
     precision: Literal["exact", "general", "vague", "last-resort"] = "exact"
+    """How much the match tells. The less exact cause yields to the more exact."""
     scope: Literal["rank", "job", "outside"] = "rank"
+    """Whom it blames: the ranks that show it; those only if the others are their victims; or no rank."""
     confidence: Confidence = "high"
+    """The most that the verdict may claim."""
     action: Action
+    """What a script should do. `drain` needs evidence against a machine."""
     match: list[Clause]
+    """Any one clause suffices."""
     values: list[Pattern] = []
+    """Regular expressions whose named groups, found in the matched text, fill the sentences."""
     explains: list[str] = []
+    """The ids of causes whose place this one takes, when both are seen."""
     summary: str
+    """The verdict's line, with `{values}` and `[[optional parts]]`, and without a full stop."""
     why: str
+    """Why it happens."""
     steps: list[Step | Included] = []
+    """What to do, in the order worth trying."""
     checks: list[str] = []
+    """The names of those that test it."""
     references: list[str] = []
+    """Addresses at which to read on."""
     example: Example | None = None
 
     @property

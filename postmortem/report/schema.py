@@ -20,26 +20,37 @@ class Model(BaseModel):
 
 
 class ContextLine(Model):
+    """A line of the log near a cited one."""
+
     line: int
     text: str
 
 
 class DumpedCall(Model):
+    """A call in a Flight Recorder dump."""
+
     text: str
     cited: bool = False
 
 
 class Citation(Model):
+    """A place in the input, and what it says."""
+
     file: str
+    """A member of an archive is `archive/member`."""
     line: int | None
     """Counted as `grep -n` counts; None for a dump."""
     text: str
+    """Unaltered but for colour codes and secrets. For a dump or a snapshot, the words are postmortem's."""
     context: list[ContextLine] = []
+    """The lines around it, and its own."""
     calls: list[DumpedCall] = []
     """For a dump, which has no lines: the calls around the cited one, in the order issued."""
 
 
 class CheckedGpu(Model):
+    """A GPU that a check tested."""
+
     index: int
     """As nvidia-smi counts, where that is known; else as torch does."""
     bus_id: str | None = None
@@ -47,6 +58,8 @@ class CheckedGpu(Model):
 
 
 class CheckedHost(Model):
+    """A host that a check tested."""
+
     name: str
     state: Literal["passed", "bad", "slow", "undecided"]
     detail: str
@@ -55,10 +68,13 @@ class CheckedHost(Model):
 
 
 class Check(Model):
+    """A test of the verdict: a probe of a machine, or a script that rebuilds the failure."""
+
     name: str
     outcome: Literal["not-run", "confirmed", "reproduced", "not-reproduced", "not-testable"] = "not-run"
     kind: Literal["probe", "repro"] = "probe"
     command: str = ""
+    """What to type to run it."""
     arguments: list[str] = []
     run_on: list[str] = []
     """The hosts that it should test, where the logs show them."""
@@ -73,12 +89,16 @@ class Check(Model):
     """Those that it tested."""
     gpus_on_host: int | None = None
     hosts: list[CheckedHost] = []
-    """This and the following are those of `check hosts`."""
+    """What it found on each host, if it ran on several."""
     exclude: list[str] = []
+    """The hosts to leave out of the next run."""
 
 
 class Culprit(Model):
+    """A rank that is blamed, and where it ran."""
+
     rank: int
+    """The global one."""
     host: str | None = None
     local_rank: int | None = None
     pid: int | None = None
@@ -87,29 +107,47 @@ class Culprit(Model):
 
 
 class Verdict(Model):
+    """The first cause, who is to blame, and what to do."""
+
     cause: str
+    """An id that `postmortem explain` knows."""
     category: Category
+    """That of the first cause, and not of the loudest symptom."""
     signature: str
     """Equal for the same failure in another run."""
     confidence: Confidence
+    """High if the logs prove it, medium for the best explanation, and low for a lead."""
     summary: str
+    """One sentence that stands alone."""
     culprit_ranks: list[int]
+    """Global ranks. Empty when all fail alike, the cause lies outside, or the logs cannot tell."""
     culprit_hosts: list[str]
+    """Names or addresses."""
     action: Action
+    """`drain` takes evidence against a named machine, and `retry` that the newest checkpoint is not a bad one."""
     evidence: list[Citation]
+    """The most telling first."""
     checks: list[Check] = []
+    """Those that would test it."""
     culprits: list[Culprit] = []
+    """Each of `culprit_ranks`, with its host and GPU."""
     site: str | None = None
     """The innermost frame of the user's own code."""
     reasoning: list[str] = []
+    """What is inferred from the evidence, and what stays in doubt."""
     why: str = ""
+    """Why this cause happens."""
     steps: list[str] = []
+    """What to do, in the order worth trying."""
     settings: list[str] = []
     """Shell lines that let the next run's logs settle what these could not."""
     references: list[str] = []
+    """Addresses at which to read on."""
 
 
 class Checkpoint(Model):
+    """A save that the logs tell of."""
+
     path: str | None
     step: int | None
     state: SaveState
@@ -129,12 +167,17 @@ class Failure(Model):
 
 
 class Pattern(Model):
+    """What several failures have in common."""
+
     kind: Literal["same-step", "same-host", "same-time"]
     failures: int
+    """How many."""
     summary: str
 
 
 class Point(Model):
+    """A sample of the loss and the pace."""
+
     position: int
     loss: float | None = None
     nan: bool = False
@@ -143,12 +186,16 @@ class Point(Model):
 
 
 class Mark(Model):
+    """A checkpoint, or the failure, on the curve."""
+
     position: int
     kind: Literal["checkpoint", "bad-checkpoint", "failure"]
     label: str | None = None
 
 
 class Curve(Model):
+    """How the training went."""
+
     unit: Literal["step", "log line"]
     """What a position counts."""
     points: list[Point]
@@ -156,8 +203,12 @@ class Curve(Model):
 
 
 class Job(Model):
+    """The job that was diagnosed."""
+
     id: str | None = None
+    """The scheduler's. Among other jobs, one without that goes by its first file."""
     ended: datetime | None = None
+    """Local time, as in `2026-03-09T14:30:12`. Unknown if no line names a year."""
     last_step: int | None = None
     last_epoch: int | None = None
     """Only where each epoch counts its steps anew."""
@@ -168,11 +219,15 @@ class Job(Model):
     failure: Failure | None = None
     files: list[str] = []
     state: str | None = None
-    """This and the following are SLURM's word, where it was asked."""
+    """SLURM's, where it was asked."""
     nodes: list[str] = []
+    """By SLURM's word."""
     user: str | None = None
+    """By SLURM's word."""
     gpu_hours: float | None = None
+    """By SLURM's word."""
     running: bool = False
+    """By SLURM's word."""
     silent_seconds: float | None = None
     """Since a running job last wrote to its logs."""
 
@@ -196,23 +251,29 @@ class Contributing(Model):
 
 
 class RankState(Model):
+    """Ranks that were in one state. No row holds both a culprit and another rank."""
+
     ranks: list[int]
     state: State
     detail: str
     hosts: list[str] = []
     group: str | None = None
-    """This and the following describe the operation in which they wait."""
+    """That of the operation in which they wait, as are `seq`, `op` and `size`."""
     seq: int | None = None
     op: str | None = None
     size: str | None = None
 
 
 class Host(Model):
+    """A host, and the ranks that the logs place on it."""
+
     name: str
     ranks: list[int]
 
 
 class Group(Model):
+    """A process group in which some rank waits."""
+
     name: str | None
     description: str | None
     members: list[int]
@@ -222,6 +283,7 @@ class Group(Model):
     operation: str
     waiting: list[int]
     absent: list[int]
+    """The members that do not wait in it."""
     queued: list[int] = []
     """Of the waiting, those that are held up in an earlier call of another group."""
     suspected: list[int] = []
@@ -270,26 +332,36 @@ class Gap(Model):
 
 
 class Moment(Model):
+    """A row of the timeline."""
+
     time: str | None
     """`2026-03-09 14:30:12`, without the year where the logs name none."""
     what: str
 
 
 class Unread(Model):
+    """A file that was skipped."""
+
     file: str
     reason: str
 
 
 class Inputs(Model):
+    """What was read, and what was not."""
+
     files: int = 0
     bytes: int = 0
+    """After decompression."""
     skipped: list[Unread] = []
     warnings: list[str] = []
-    """What is damaged or missing, and which clocks are off."""
+    """What is damaged or missing, which clocks are off, and what was lost to a bug in postmortem."""
     missing_hosts: list[str] = []
+    """Those that left no extract, or did not answer a snapshot."""
 
 
 class Doubt(Model):
+    """What keeps a candidate from being sure."""
+
     ceiling: Confidence
     """The most that a verdict with this doubt may claim."""
     reason: str
@@ -318,6 +390,8 @@ class Fault(Enum):
 
 
 class ReplayCall(Model):
+    """A pending call."""
+
     op: Function
     group: int
     """An index into the replay's groups."""
@@ -334,6 +408,8 @@ class ReplayCall(Model):
 
 
 class ReplayRank(Model):
+    """A rank of the replay."""
+
     stands_for: int
     """The job's rank. All other ranks in a replay are places in its own list."""
     calls: list[ReplayCall]
@@ -343,6 +419,8 @@ class ReplayRank(Model):
 
 
 class ReplayGroup(Model):
+    """A process group of the replay."""
+
     members: list[int]
     is_default: bool = False
     number: int | None = None
@@ -365,20 +443,33 @@ class Replay(Model):
 
 
 class Report(Model):
+    """The diagnosis of one job. Later releases add fields, and never remove or rename one."""
+
     schema_version: int = 1
     job: Job
     other_jobs: list[Outline] = []
+    """Those in the same logs, the newest first."""
     world_size: int | None
+    """Only if the logs state it."""
     verdict: Verdict
     contributing: list[Contributing] = []
+    """Faults worth fixing that did not end the job."""
     earlier_attempts: list[Outline] = []
+    """Those of this job before its last restart, the oldest first."""
     ranks: list[RankState] = []
+    """What each rank was doing."""
     hosts: list[Host] = []
+    """Which ranks ran where."""
     groups: list[Group] = []
+    """The one that stalled first comes first."""
     sides: list[Side] = []
+    """Of a mismatch, the odd ones first."""
     stacks: list[StackNode] = []
+    """A tree of like stacks, each node before those under it."""
     gaps: list[Gap] = []
+    """What a snapshot could not get."""
     timeline: list[Moment] = []
+    """From the last step to the teardown."""
     curve: Curve | None = None
     pattern: Pattern | None = None
     """What this failure has in common with the same one in earlier attempts and other jobs."""

@@ -53,8 +53,7 @@ def test_closed_stdout_and_closed_pipe(command):
 @pytest.mark.parametrize("command", ["analyze -", "analyze - --redact", "show -"])
 def test_closed_stdin(command):
     result = shell(f"{command} <&-")
-    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
-    assert "stdin" in result.stderr
+    assert (result.returncode, result.stderr) == (2, "postmortem: cannot read stdin: it is closed\n")
 
 
 @pytest.mark.parametrize("stderr", ["2>&-", "2>/dev/full"])

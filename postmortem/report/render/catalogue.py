@@ -51,7 +51,8 @@ def explain(cause: Cause) -> str:
         "The logs say": [wrap(phrase) for phrase in cause.phrases],
         "References": [f"  {reference}" for reference in cause.references],
     }
-    heading = f"{cause.id}: {cause.title}\n  {cause.category} · {cause.role} · action: {cause.action}"
+    kind = f"{cause.category} · {cause.role}" if cause.match else "no failure"
+    heading = f"{cause.id}: {cause.title}\n  {kind} · action: {cause.action}"
     return "\n\n".join([heading, *("\n".join([name, *lines]) for name, lines in sections.items() if lines)])
 
 
