@@ -2,7 +2,6 @@
 
 import bz2
 import codecs
-import gzip
 import io
 import lzma
 import os
@@ -15,9 +14,11 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 
 import zstandard
+from zlib_ng import zlib_ng
 
 from postmortem.read.blocks import BLOCK, blocks_between, blocks_of
 from postmortem.read.exports import Export, NoLog, layout_of
+from postmortem.read.gzipped import Gzipped
 from postmortem.read.kinds import document_kind, not_a_log, skip_reason
 from postmortem.read.sources import Coverage, Dump, Log, Packed, Source
 from postmortem.util import limits
@@ -25,15 +26,15 @@ from postmortem.util import limits
 _HEAD = 1 << 16
 
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    b"\x1f\x8b": gzip.open,
+    b"\x1f\x8b": Gzipped,
     b"BZh": bz2.open,
     b"\xfd7zXZ\0": lzma.open,
     b"\x28\xb5\x2f\xfd": lambda stream: zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True),
 }
 # zipfile raises RuntimeError for a password and NotImplementedError, its subclass, for a method that it lacks.
-_DAMAGE = (
-    OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zstandard.ZstdError, tarfile.TarError,
-    zipfile.BadZipFile,
+_DAMAGE: tuple[Any, ...] = (
+    OSError, EOFError, RuntimeError, zlib.error, zlib_ng.error, lzma.LZMAError, zstandard.ZstdError,
+    tarfile.TarError, zipfile.BadZipFile,
 )  # fmt: skip
 
 
