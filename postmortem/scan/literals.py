@@ -37,6 +37,18 @@ class Searcher:
         """Each occurrence with an offset just inside or after it, in order."""
         return [(end, self.literals[index]) for end, index in self._scan(data)]
 
+    def has_alarm(self, data: bytes) -> bool:
+        """Stops at the first."""
+
+        def is_alarm(index: int, _start: int, end: int, _flags: int, _context: object) -> bool:
+            return self.literals[index].alarm and self._goes_on(data, end, index)
+
+        try:
+            self._database.scan(data, is_alarm)
+        except hyperscan.ScanTerminated:
+            return True
+        return False
+
     def found_in(self, text: str) -> tuple[int, ...]:
         """The indices in `literals` of those that a line holds, in the order in which they end."""
         found = self._scan(text.encode(errors="replace"))

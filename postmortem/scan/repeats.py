@@ -14,6 +14,8 @@ _TOLERATED = 24
 _TOLERATED_EACH = 8
 _FORGOTTEN_AFTER = 8 << 20
 _MOST_KEYS = 200_000
+_STRIDE = 32_000
+_OPENING = 2_000
 
 
 class Age(Enum):
@@ -76,9 +78,17 @@ class Flood:
             self._shapes.update(shape for shape, count in counts.items() if count > _TOLERATED or not shape)
 
     def covers(self, lines: bytes) -> bool:
-        if self._shapes and not self._shapes.issuperset(_shapes_in(lines)):
-            self._shapes = set()  # until the flood shows again
-        return bool(self._shapes)
+        return bool(self._shapes) and self._shapes.issuperset(_shapes_in(lines))
+
+    def reach(self, lines: bytes) -> int:
+        """An offset up to which it covers these lines. If that is not their end, it is over until it shows again."""
+        if self.covers(lines):
+            return len(lines)
+        start = 0
+        while (end := lines.find(b"\n", start + _STRIDE) + 1) and self.covers(lines[start:end]):
+            start = end
+        self._shapes = set()
+        return start
 
 
 def _shapes_in(lines: bytes) -> list[bytes]:
@@ -86,5 +96,15 @@ def _shapes_in(lines: bytes) -> list[bytes]:
     import numpy
 
     codes = numpy.frombuffer(lines, numpy.uint8)
-    zeroed = codes * (codes - ord("0") > 9)
-    return [line.translate(None, _NUMBERS + b"\n") for line in set(io.BytesIO(zeroed.tobytes()))]
+    zeroed = (codes * (codes - ord("0") > 9).view(numpy.uint8)).tobytes()
+    return [line.translate(None, _NUMBERS + b"\n") for line in set(io.BytesIO(_without_repeats(zeroed)))]
+
+
+def _without_repeats(lines: bytes) -> bytes:
+    r"""Where lines recur in a fixed order, one comparison shows that the first round holds them all.
+
+    >>> _without_repeats(b"step\nwarning\n" * 1000)
+    b'step\nwarning\n'
+    """
+    period = lines.find(b"\n" + lines[:_OPENING], 0, _STRIDE) + 1
+    return lines[:period] if period and lines.startswith(memoryview(lines)[period:]) else lines

@@ -16,6 +16,8 @@ from postmortem.util import limits
 _BEFORE, _AFTER = 6_000, 4_000
 _WIDEST_MARGIN = 512_000
 """The blocks that the picker remembers hold no more."""
+_SHORT = 64_000
+"""Bytes of a log that cannot repeat itself often enough to matter."""
 _SAMPLES_OF_A_RANGE = 8
 _FLOOD = 200
 """Worn lines in a row within one block."""
@@ -43,12 +45,19 @@ def pick_windows(log: Log, searcher: Searcher, margin: int, samples: int, covera
     opening, size, margin = [], 0, _widened(margin, log.bulk)
     for data in log.blocks:
         opening.append(data)
-        if (size := size + len(data)) > 2 * margin:
+        if (size := size + len(data)) > max(2 * margin, _SHORT):
             break
     else:
-        return [Window(0, 1, b"".join(opening))]
+        if len(whole := b"".join(opening)) <= 2 * margin or _is_all_trouble(whole, searcher):
+            return [Window(0, 1, whole)]
     picked = _Picker(searcher, margin, margin, samples, log.bulk).pick(log.name, chain(opening, log.blocks), margin)
     return join_ranges([picked], coverage)
+
+
+def _is_all_trouble(data: bytes, searcher: Searcher) -> bool:
+    """Whether the contexts of its alarms leave no gap. That shows without a visit to each."""
+    stretch = (_BEFORE + _AFTER) // 2
+    return all(searcher.has_alarm(data[start : start + stretch]) for start in range(0, len(data) - stretch, stretch))
 
 
 def pick_range(part: Range, blocks: Iterator[bytes], searcher: Searcher, margin: int) -> Picked:
@@ -117,8 +126,8 @@ class _Picker:
     def _around_hits(self, block: Window) -> list[Span]:
         spans: list[Span] = []
         worn: dict[int, Span] = {}
-        streak = fresh_until = 0
-        for start, end, alarm in () if self._flood.covers(block.data) else hit_lines(block.data, self._searcher):
+        streak, fresh_until = 0, self._flood.reach(block.data)
+        for start, end, alarm in hit_lines(block.data, self._searcher, fresh_until):
             first, last = block.offset + start, block.offset + end
             age, key = self._repeats.note(block.data[start:end], first)
             if age is Age.WORN:
@@ -152,11 +161,11 @@ class _Picker:
         self._wanted_until = max([self._wanted_until, *(end for _, end in spans)])
 
 
-def hit_lines(data: bytes, searcher: Searcher) -> Iterator[tuple[int, int, bool]]:
-    """The start and end of each line with a hit, and whether any of its hits is an alarm."""
+def hit_lines(data: bytes, searcher: Searcher, since: int = 0) -> Iterator[tuple[int, int, bool]]:
+    """The start and end of each line with a hit from an offset on, and whether any of its hits is an alarm."""
     start, end, alarm = 0, 0, False
-    for position, literal in searcher.hits(data):
-        if position > end:
+    for offset, literal in searcher.hits(data[since:]):
+        if (position := since + offset) > end:
             if end:
                 yield start, end, alarm
             start, end, alarm = line_start(data, position - 1), line_end(data, position - 1), False
