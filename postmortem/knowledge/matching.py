@@ -67,6 +67,7 @@ class Matcher:
     def __init__(self, knowledge: Knowledge, searcher: Searcher) -> None:
         self._knowledge, self._searcher = knowledge, searcher
         self._wordings_in = lru_cache(maxsize=4096)(self._match_words)  # ranks and steps repeat one another
+        self._wordings_for = lru_cache(maxsize=4096)(self._match_origin)  # and messages vary more than origins
 
     def matches(self, attempt: Attempt, findings: list[Finding]) -> list[Match]:
         """The errors in the order of their files, then the findings."""
@@ -110,11 +111,21 @@ class Matcher:
         wordings = [wording for phrase in phrases for wording in self._knowledge.by_phrase.get(phrase, ())]
         if kind is not None:
             lowered = text.lower()
-            wordings += (wording for wording in self._knowledge.for_tracebacks if wording[2].lower() in lowered)
+            wordings += [wording for phrase, wording in self._wordings_for(kind, frames) if phrase in lowered]
         return [
             (cause, clause, phrase)
             for cause, clause, phrase in wordings
-            if (kind is None or _may_judge_exceptions(cause, clause)) and _words_agree(clause, text, kind, frames)
+            if (kind is None or _may_judge_exceptions(cause, clause))
+            and _words_agree(clause, text)
+            and _origin_agrees(clause, kind, frames)
+        ]
+
+    def _match_origin(self, kind: str, frames: str) -> list[tuple[str, Wording]]:
+        """Those that may fit this exception, with their phrases in lower case. A phrase is the cheaper test."""
+        return [
+            (phrase.lower(), (cause, clause, phrase))
+            for cause, clause, phrase in self._knowledge.for_tracebacks
+            if phrase or _origin_agrees(clause, kind, frames)
         ]
 
 
@@ -127,11 +138,16 @@ def _may_judge_exceptions(cause: Cause, clause: Clause) -> bool:
     return cause.role in ("root", "consequence") or bool(clause.exception or clause.frame)
 
 
-def _words_agree(clause: Clause, text: str, kind: str | None, frames: str) -> bool:
+def _words_agree(clause: Clause, text: str) -> bool:
+    return bool(
+        (not clause.pattern or re.search(clause.pattern, text))
+        and (not clause.unless or not re.search(clause.unless, text))
+    )
+
+
+def _origin_agrees(clause: Clause, kind: str | None, frames: str) -> bool:
     return bool(
         (not clause.exception or (kind is not None and re.search(clause.exception, kind)))
-        and (not clause.pattern or re.search(clause.pattern, text))
-        and (not clause.unless or not re.search(clause.unless, text))
         and (not clause.frame or re.search(clause.frame, frames, re.MULTILINE))
         and (not clause.unless_frame or not re.search(clause.unless_frame, frames, re.MULTILINE))
     )
@@ -139,7 +155,7 @@ def _words_agree(clause: Clause, text: str, kind: str | None, frames: str) -> bo
 
 def _by_fields(wordings: list[Wording], finding: Finding, fields: Mapping[str, object]) -> Match | None:
     def agrees(clause: Clause) -> bool:
-        return _words_agree(clause, finding.evidence[0].text, None, "") and all(
+        return _words_agree(clause, finding.evidence[0].text) and all(
             fields[name] in (wanted if isinstance(wanted, list) else [wanted]) for name, wanted in clause.where.items()
         )
 

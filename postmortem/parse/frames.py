@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from postmortem.normalise.line import Line
@@ -35,7 +36,7 @@ class Frame:
 
     @property
     def is_library(self) -> bool:
-        return self.installed or bool(_LIBRARY.search(self.path))
+        return self.installed or _is_of_a_library(self.path)
 
     @property
     def file_name(self) -> str:
@@ -73,6 +74,11 @@ class Link:
 
 
 Fate = Literal["fatal", "likely_fatal", "caught", "ignored"]
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_of_a_library(path: str) -> bool:
+    return bool(_LIBRARY.search(path))
 
 
 def is_installed(short_path: str) -> bool:

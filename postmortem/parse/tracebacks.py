@@ -247,9 +247,10 @@ def _mention(text: str) -> tuple[str, str] | None:
 
 def _exception(text: str, kinds: re.Pattern[str]) -> tuple[str, str] | None:
     """The kind and message of a line that is an exception's."""
-    if not kinds.fullmatch(text.partition(":")[0].rstrip()[:200]):
+    kind, colon, message = text.partition(":")
+    if not kinds.fullmatch(kind.rstrip()[:200]):
         return None
-    sentence = grammar("traceback_body").match(text)
+    sentence = grammar("traceback_body").match(kind + colon)  # messages may all differ, and each would be parsed
     if sentence is None or sentence.alias != "exception_line":
         return None
-    return sentence.fields["kind"], sentence.fields.get("message", "")
+    return sentence.fields["kind"], message.lstrip()
