@@ -1,58 +1,90 @@
-"""Synthetic logs and dumps of a job in which one rank stalls its tensor-parallel group."""
+"""Write the synthetic logs, dumps and reports that the benchmark reads."""
 
+import json
 import pickle
-import sys
+import random
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
 from pathlib import Path
+from string import ascii_lowercase
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
-from tests.nccl_job import PER_HOST, Job, take_turns, traceback
+from job import PER_HOST, Job
 
-RANKS_PER_FILE = 8
+STALL = datetime(2026, 5, 4, 9, 12, 30)
 STEP = (
-    "2026-05-04 08:{minute:02}:00 [rank {rank}] iteration {step:6}/900000 | elapsed time per iteration (ms): 4021.7 | "
+    "{time} [rank {rank}] iteration {step:6}/900000 | elapsed time per iteration (ms): 4021.7 | "
     "lm loss: 2.{step:06}E+00 | grad norm: 0.514 | number of skipped iterations: 0 | number of nan iterations: 0 |\n"
 )
+HANDLED = """Traceback (most recent call last):
+  File "/app/train.py", line 140, in upload
+    report(metrics)
+  File "/app/train.py", line 97, in report
+    writer.add_scalar("accuracy", metrics["accuracy"])
+  File "/opt/venv/lib/python3.11/site-packages/torchmetrics/collections.py", line 551, in __getitem__
+    return self._modules[key]
+KeyError: 'accuracy'
+"""
 NOISE = {
     "steps": STEP,
     "bars": "\r 41%|████▏     | {step}/900000 [2:53:51<13:40:24,  2.41s/it]",
     "nccl-info": "{host}:{pid}:{pid} [0] NCCL INFO AllReduce: opCount {step:x} sendbuff 0x7f3a00 recvbuff 0x7f3a00 "
     "count 262144 datatype 9 op 0 root 0 comm 0x5a10 [nranks=8] stream 0x55d0\n",
     "warnings": STEP + "[rank {rank}] UserWarning: Error detected in the cache of step {step}, which is rebuilt\n",
-    "tracebacks": STEP + traceback("KeyError: 'accuracy'").replace("<module>", "upload") + "\n",
+    "tracebacks": STEP + HANDLED,
 }
-FRAMES = [f"frame #{n}: <unknown function> + {n * 4099:#x} (0x7f3a1c0{n} in /lib/libtorch_cuda.so)" for n in range(7)]
 
 
-def culprit_of(ranks: int) -> int:
-    return ranks * 3 // 4 + 1
-
-
-def write_logs(folder: Path, ranks: int, megabytes: int = 0, noise: str = "steps", *, merged: bool = False) -> None:
-    job = Job("cascade", size=ranks, culprit=culprit_of(ranks))
-    files = [range(ranks)] if merged else [range(n, n + RANKS_PER_FILE) for n in range(0, ranks, RANKS_PER_FILE)]
+def write_logs(folder: Path, job: Job, megabytes: int = 0, noise: str = "steps", *, merged: bool = False) -> None:
+    """A file for each host, or one for all. Every rank prints the noise at every step."""
+    hosts = [range(first, first + PER_HOST) for first in range(0, job.ranks, PER_HOST)]
+    line = NOISE[noise]
+    each = len(line.format(time=STALL, rank=job.culprit, step=1000, host=job.host(0), pid=job.pid(0)).encode())
+    steps = max(2, megabytes * 10**6 // job.ranks // each)
     folder.mkdir(parents=True)
-    for number, members in enumerate(files):
-        lines = [job.rank_lines(rank) for rank in members]
-        facts = [{"rank": rank, "host": job.host(rank), "pid": job.pid(rank)} for rank in members]
-        steps = range(1, 2 + 2000 // len(members))
-        chunk = "".join(NOISE[noise].format(step=s, minute=s % 60, **each) for s in steps for each in facts).encode()
-        with (folder / f"node{number:04}.log").open("wb") as file:
-            file.write("\n".join([*take_turns([own[:3] for own in lines]), ""]).encode())
-            file.writelines([chunk] * round(megabytes * 10**6 / len(files) / len(chunk)))
-            ending = [*take_turns([own[3:-2] for own in lines]), *(line for own in lines for line in _abort(own[-2:]))]
-            ending += (line for rank in members[::PER_HOST] for line in job.launcher_lines(rank // PER_HOST))
-            file.write("\n".join(["", *ending, ""]).encode())
+    for ranks in [range(job.ranks)] if merged else hosts:
+        writers = [(rank, job.host(rank), job.pid(rank)) for rank in ranks]
+        with (folder / f"{job.host(ranks[0])}.log").open("w", encoding="utf-8", newline="") as file:
+            file.writelines(_ended(text for rank in ranks for text in job.start(rank)))
+            for step in range(1, steps + 1):
+                time = str(STALL - timedelta(seconds=4 * (steps - step)))
+                file.writelines(line.format(time=time, step=step, rank=r, host=h, pid=p) for r, h, p in writers)
+            file.writelines(_ended(["", *(text for rank in ranks for text in job.death(rank))]))
+            file.writelines(_ended(text for rank in ranks[::PER_HOST] for text in job.summary(rank)))
+
+
+def _ended(lines: Iterable[str]) -> Iterator[str]:
+    return (f"{line}\n" for line in lines)
+
+
+def write_unreadable_samples(path: Path, ending: str) -> None:
+    """1 MB of errors that a data loader logs and survives, each with another file's name."""
+    choices = random.Random(0).choices
+    with path.open("w") as file:
+        while file.tell() < 10**6:
+            name = "".join(choices(ascii_lowercase, k=16))
+            file.write(f"Skipping a sample: OSError: [Errno 5] Input/output error: '/data/images/{name}.jpg'\n")
+        file.write(ending)
+
+
+def write_reports(folder: Path, report: str, count: int) -> None:
+    """Copies of a JSON report, as those of as many jobs."""
+    folder.mkdir(parents=True)
+    fields = json.loads(report)
+    for number in range(count):
+        fields["job"] |= {"id": str(100_000 + number), "ended": (STALL + timedelta(hours=number)).isoformat()}
+        (folder / f"{number}.json").write_text(json.dumps(fields))
 
 
 def write_nan_log(folder: Path, megabytes: int) -> int:
     """One file of 8 ranks, with a checkpoint every 1,000 steps. Gives the step at which rank 5's loss turns NaN."""
-    steps = megabytes * 10**6 // len(STEP.format(minute=0, rank=0, step=0)) // RANKS_PER_FILE
+    steps = megabytes * 10**6 // len(STEP.format(time=STALL, rank=0, step=0)) // PER_HOST
     onset = steps // 2 + 137
     folder.mkdir(parents=True)
     with (folder / "train.log").open("w") as file:
         for step in range(1, steps):
-            for rank in range(RANKS_PER_FILE):
-                line = STEP.format(minute=step * 60 // steps, rank=rank, step=step)
+            time = str(STALL + timedelta(seconds=4 * step))
+            for rank in range(PER_HOST):
+                line = STEP.format(time=time, rank=rank, step=step)
                 is_nan = step > onset or (step, rank) == (onset, 5)
                 file.write(line.replace(f"2.{step:06}E+00", "NAN").replace("0.514", "nan") if is_nan else line)
             if step % 1000 == 0:
@@ -60,18 +92,12 @@ def write_nan_log(folder: Path, megabytes: int) -> int:
     return onset
 
 
-def _abort(last: list[str]) -> list[str]:
-    """A watchdog tells its timeout a third time, between two stacks."""
-    echo = last[-1].partition("] [PG")[2]
-    return [*last, *FRAMES, f"  what():  [PG{echo}", *FRAMES] if echo else last
-
-
 def write_dumps(folder: Path, ranks: int, entries: int) -> None:
     folder.mkdir(parents=True)
     frames = [{"name": f"step_{n}", "filename": "/app/train.py", "line": 61 + n} for n in range(8)]
     group = {"name": "0", "desc": "default_pg", "ranks": str(list(range(ranks)))}
     for rank in range(ranks):
-        issued = entries - (rank == culprit_of(ranks))
+        issued = entries - (rank == Job(ranks).culprit)
         recorded = [
             {
                 "record_id": seq - 1, "pg_id": 0, "process_group": ("0", "default_pg"), "collective_seq_id": seq,

@@ -1,6 +1,6 @@
 """Time postmortem beside other tools, on logs made for the purpose, and print the ratios as a Markdown table.
 
-It needs ripgrep and GNU time, and 2 GB of temporary space. Each verdict is checked.
+It needs ripgrep, gzip and GNU time, and 2 GB of temporary space. Each verdict is checked.
 """
 
 import argparse
@@ -15,11 +15,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from logs import NOISE, culprit_of, write_dumps, write_logs, write_nan_log
+from job import Job
+from logs import NOISE, write_dumps, write_logs, write_nan_log, write_reports, write_unreadable_samples
 
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
 RG = ["rg", "-i", "-c", "error|traceback|watchdog|nccl warn"]
+PANDAS = [sys.executable, "-c", "import pandas"]
+PASTE = ROOT / "sample_logs/straggler/train.log"
+JOB = Job(1024)
 Command = Sequence[str | Path]
 Row = tuple[str, "Cost", str]
 
@@ -66,11 +70,11 @@ def scratch() -> Iterator[Path]:
 
 def against_grep(rounds: int, megabytes: int, noise: str = "steps", *, merged: bool = False) -> Row:
     with scratch() as logs:
-        write_logs(logs, 1024, megabytes, noise, merged=merged)
+        write_logs(logs, JOB, megabytes, noise, merged=merged)
         ours, rg, wc = race(rounds, analyze(logs), [*RG, logs], ["wc", "-l", *logs.iterdir()])
     name = f"{megabytes:,} MB of {noise}, 1,024 ranks, {'one file' if merged else '128 files'}"
     ratios = f"{ours.seconds / rg.seconds:.2f}x rg; wc -l takes {wc.seconds / rg.seconds:.2f}x rg"
-    return name, checked(ours, culprit_of(1024)), ratios
+    return name, checked(ours, JOB.culprit), ratios
 
 
 def size(rounds: int) -> Iterator[Row]:
@@ -97,18 +101,44 @@ def nan(rounds: int) -> Iterator[Row]:
 
 
 def ranks(rounds: int) -> Iterator[Row]:
-    with scratch() as few, scratch() as many:
-        write_logs(few, 2048)
-        write_logs(many, 16_384)
-        small, large = race(rounds, analyze(few), analyze(many))
-    checked(small, culprit_of(2048))
-    yield "16,384 ranks", checked(large, culprit_of(16_384)), f"{large.seconds / small.seconds:.1f}x 2,048 ranks"
+    with scratch() as logs:
+        write_logs(logs, job := Job(16_384))
+        ours, pandas = race(rounds, analyze(logs), PANDAS)
+    yield (
+        "16,384 ranks, 2,048 files",
+        checked(ours, job.culprit),
+        f"{ours.seconds / pandas.seconds:.0f}x importing pandas",
+    )
 
 
 def paste(rounds: int) -> Iterator[Row]:
-    log, baseline = ROOT / "sample_logs/straggler/train.log", [sys.executable, "-c", "import pandas"]
-    ours, pandas = race(3 * rounds, analyze(log), baseline)
+    with scratch() as log:
+        write_unreadable_samples(log, PASTE.read_text())
+        ours, pandas, errors = race(3 * rounds, analyze(PASTE), PANDAS, analyze(log))
     yield "one pasted log", checked(ours, 2), f"{ours.seconds / pandas.seconds:.2f}x importing pandas"
+    name = "the same after 1 MB of logged OSErrors, each with another file name"
+    yield name, checked(errors, 2), f"{errors.seconds / ours.seconds:.1f}x the paste"
+
+
+def gzipped(rounds: int) -> Iterator[Row]:
+    with scratch() as logs:
+        write_logs(logs, JOB, 500, merged=True)
+        subprocess.run(["gzip", "-r", logs], check=True)
+        ours, gzip = race(rounds, analyze(logs), ["gzip", "-t", *logs.iterdir()])
+    name = "500 MB of steps, 1,024 ranks, one .gz"
+    yield name, checked(ours, JOB.culprit), f"{ours.seconds / gzip.seconds:.2f}x gzip -t"
+
+
+def history(_rounds: int) -> Iterator[Row]:
+    report, costs = run(analyze(ROOT / "sample_logs/cascade")).output, []
+    for count in (2_000, 20_000):
+        with scratch() as folder:
+            write_reports(folder, report, count)
+            costs.append(run([BIN / "postmortem", "history", folder]))
+        if str(count) not in costs[-1].output.replace(",", "").split():
+            raise SystemExit(f"history did not count {count} jobs: {costs[-1].output[:200]}")
+    few, many = costs
+    yield "history over 20,000 reports", many, f"{many.megabytes / few.megabytes:.2f}x the memory of 2,000"
 
 
 def dumps(rounds: int) -> Iterator[Row]:
@@ -118,11 +148,11 @@ def dumps(rounds: int) -> Iterator[Row]:
         patience = round(31 * ours.seconds)
         theirs = run([BIN / "torchfrtrace", folder, "--prefix", "trace_"], patience)
     ratio = f"{'over ' * (theirs.seconds >= patience)}{theirs.seconds / ours.seconds:.0f}x faster than torchfrtrace"
-    yield "Flight Recorder, 2,048 ranks of 200 entries", checked(ours, culprit_of(2048)), ratio
+    yield "Flight Recorder, 2,048 ranks of 200 entries", checked(ours, Job(2048).culprit), ratio
 
 
 def main() -> None:
-    suites = {suite.__name__: suite for suite in (size, noise, nan, ranks, paste, dumps)}
+    suites = {suite.__name__: suite for suite in (size, noise, nan, ranks, paste, gzipped, history, dumps)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=suites, default=list(suites))
     parser.add_argument("--rounds", type=int, default=3)
