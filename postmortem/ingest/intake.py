@@ -49,6 +49,7 @@ class Intake:
 class _Reader:
     parser: Parser
     files: Mapping[str, int]
+    modified: Mapping[str, float]
     parse: bool
 
     @cached_property
@@ -69,6 +70,12 @@ class _Reader:
         self.take_files(task, intake)
         return intake
 
+    def parsed(self, source: Scanned | Dump) -> Intake:
+        intake = Intake(Coverage())
+        with containing_bugs(intake.coverage.skipped, source.name):
+            self._add(source, intake)
+        return intake
+
     def take_files(self, names: list[str], intake: Intake, tick: Callable[[], None] = lambda: None) -> None:
         for name in names:
             self.take(name, _watched(open_files([name], intake.coverage), tick), intake)
@@ -84,14 +91,15 @@ class _Reader:
         if isinstance(source, Packed):
             intake.extracts.append(source)
         elif isinstance(source, Dump):
-            self.add(source, intake)
+            self._add(source, intake)
         else:
             samples = samples_for(1 if source.name == self._largest else len(self.files))
             windows = pick_windows(source, self.parser.searcher, self.margin, samples, intake.coverage)
             if source.name not in intake.coverage.skipped:
-                self.add(Scanned(source.name, windows), intake)
+                self._add(Scanned(source.name, windows), intake)
 
-    def add(self, source: Scanned | Dump, intake: Intake) -> None:
+    def _add(self, source: Scanned | Dump, intake: Intake) -> None:
+        modified = self.modified.get(source.name)
         if not self.parse:
             intake.unparsed.append(source)
         elif isinstance(source, Scanned):
@@ -100,10 +108,10 @@ class _Reader:
             events = with_every_writer(self.parser.parse, lines)
             began = next((line.time for line in lines if line.time), None)
             skimmed = any(window.offset for window in source.windows)
-            intake.logs.append(LogFile(source.name, Events(events), skimmed=skimmed, began=began))
+            intake.logs.append(LogFile(source.name, Events(events), modified, skimmed, began).summarise())
         else:
             try:
-                intake.logs.append(LogFile(source.name, Events(read_document(source))))
+                intake.logs.append(LogFile(source.name, Events(read_document(source)), modified))
             except PostmortemError as error:
                 intake.coverage.skipped[source.name] = str(error)
 
@@ -124,7 +132,7 @@ def take_in(
     parse: bool = True,
 ) -> Intake:
     """`files` are names with their sizes, and `texts` further logs by name."""
-    reader, intake = _Reader(parser, files, parse), Intake(coverage)
+    reader, intake = _Reader(parser, files, coverage.modified, parse), Intake(coverage)
     tick = partial(_tick, on_progress, coverage, sum(files.values()))
 
     tasks = _tasks(files)
@@ -140,18 +148,17 @@ def take_in(
                 _absorb(intake, result)
             tick()
         reader.take_files([STDIN] * (STDIN in files), intake, tick)
-    for name, parts in groupby(ranges, attrgetter("name")):
-        with containing_bugs(coverage.skipped, name):
-            reader.add(Scanned(name, join_ranges(list(parts), coverage)), intake)
+    by_file = groupby(ranges, attrgetter("name"))
+    large = [Scanned(name, join_ranges(list(parts)[::-1], coverage)) for name, parts in by_file]
+    for part in spread(reader.parsed, large):
+        _absorb(intake, part)
     for name, text in texts.items():
         reader.take(name, unpack(name, io.BytesIO(text.encode(errors="replace")), coverage), intake)
     originals = {str(Path(name).resolve()) for name in files} if intake.extracts else set()
     for source in merge_extracts(intake.extracts, coverage):
         if source.name not in originals:
-            with containing_bugs(coverage.skipped, source.name):
-                reader.add(source, intake)
+            _absorb(intake, reader.parsed(source))
 
-    intake.logs = [replace(each, modified=coverage.modified.get(each.file)) for each in intake.logs]
     coverage.files = len(intake.logs)
     intake.logs = join_rotated(intake.logs, intake.windows, parser)
     return intake
@@ -164,7 +171,7 @@ def _tasks(files: Mapping[str, int]) -> list[Range | list[str]]:
     cost = 0
     for name, size in files.items():
         if size > 2 * _TASK and (ranges := split_file(name, size, _TASK)):
-            tasks += ranges
+            tasks += reversed(ranges)  # the last holds the errors, and so takes longest
         elif name != STDIN:
             batch.append(name)
             if (cost := cost + size + _PER_FILE) > _TASK:

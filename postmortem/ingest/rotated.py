@@ -19,7 +19,7 @@ def join_rotated(logs: list[LogFile], windows: Mapping[str, list[Window]], parse
     by_name = {log.file: log for log in logs}
     for parts in rotated_logs([log for log in logs if log.file in windows]):
         *older, newest = names = [part.file for part in parts]
-        events = Events(with_every_writer(parser.parse, lines_of(names, windows)))
+        events = Events(with_every_writer(parser.parse, list(lines_of(names, windows))))
         skimmed = any(part.skimmed for part in parts)
         began = next(filter(None, (part.began for part in parts)), None)
         by_name[newest] = replace(parts[-1], events=events, skimmed=skimmed, began=began, rotated=tuple(older))

@@ -212,7 +212,7 @@ class Attempt:
         """A blank one if the logs show nothing of it."""
         return self.ranks.get(number) or Rank(number)
 
-    @property
+    @cached_property
     def in_pods(self) -> bool:
         """By a listing, or by the prefix of `kubectl logs`."""
         lines = (rank.host.at for rank in self.ranks.values() if rank.host and rank.host.at)

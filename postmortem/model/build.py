@@ -16,7 +16,7 @@ from postmortem.model.jobs.filenames import is_one_process
 from postmortem.model.jobs.pods import pods_of
 from postmortem.model.jobs.split import Job
 from postmortem.model.known import fact
-from postmortem.model.logfile import Events, LogFile, overwritten_files
+from postmortem.model.logfile import Events, LogFile
 from postmortem.model.order import put_in_order
 from postmortem.model.sources import (
     endings,
@@ -161,15 +161,16 @@ def _read_times(events: Events, attempt: Attempt) -> None:
 def _read_gaps(events: Events, roster: Roster, job: Job, dumps: Dumps, attempt: Attempt) -> None:
     for event in roster.speakers:
         number = roster.rank_of_watchdog(event) if isinstance(event, WatchdogEvent) else roster.rank_of(event)
-        if number is not None and event.at.number is not None and not isinstance(event, WorkerExit | WorkerStopped):
+        if number is not None and event.at.number is not None and type(event) not in (WorkerExit, WorkerStopped):
             roster.rank(number).printed = True
+    files = {event.at.file for event in roster.speakers}
     attempt.gaps = Gaps(
         hidden=events.has(HiddenOutput),
-        overwritten=overwritten_files(events.all),
+        overwritten=sorted(files & {log.file for log in job.logs if log.events.are_overwritten}),
         skimmed=any(log.skimmed for log in job.logs),
         stale_dumps=dumps.stale,
         missing_dumps=[] if attempt.live.taken else dumps.missing_among(range(fact(attempt.world_size) or 0)),
-        one_process=len(attempt.ranks) == 1 and all(is_one_process(event.at.file) for event in roster.speakers),
+        one_process=len(attempt.ranks) == 1 and all(map(is_one_process, files)),
     )
 
 

@@ -13,6 +13,8 @@ from postmortem.normalise.line import Line
 from postmortem.parse.events import Event, Launch, LauncherSignalled, LaunchShape, WorkerExit, WorkerStopped
 from postmortem.util.hostlists import short_host
 
+_ALPHANUMERIC = re.compile("[A-Za-z0-9]")
+
 
 def names_host(file: str, host: str) -> bool:
     """
@@ -20,7 +22,8 @@ def names_host(file: str, host: str) -> bool:
     (True, False)
     """
     name = "/".join(PurePath(file).parts[-2:])
-    return host in name and bool(re.search(rf"(?<![A-Za-z0-9]){re.escape(host)}(?![A-Za-z0-9])", name))
+    starts = (start for start in range(len(name)) if name.startswith(host, start)) if host in name else ()
+    return any(not _ALPHANUMERIC.search(name[:start][-1:] + name[start + len(host) :][:1]) for start in starts)
 
 
 def like_host(host: str) -> str:

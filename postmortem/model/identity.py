@@ -58,7 +58,7 @@ class Roster:
         self._aliases = _Unique()
         self._of_writers: dict[Hashable, int | None] = {}
         # All that tells who printed an event is in its writer, but for the kinds that name a process themselves.
-        own = (event for event in events.all if type(event) not in _ABOUT_OTHERS)
+        own = [event for event in events.all if type(event) not in _ABOUT_OTHERS]
         speakers = {(event.at.file, event.at.writer, event.rank): event for event in own}
         about_others = (event for kind in _ABOUT_OTHERS for event in events.of(kind))
         self.speakers = [*speakers.values(), *about_others]
@@ -93,6 +93,8 @@ class Roster:
 
     def rank_of_watchdog(self, event: WatchdogEvent) -> int | None:
         """The tag of the default group also proves a global rank."""
+        if event.at.writer.rank is not None:
+            return event.at.writer.rank
         rank, tag = self.rank_of(event), event.tag
         is_default = tag and (tag.guid == DEFAULT_GROUP or tag.number == 0)
         return tag.group_rank if rank is None and tag and is_default else rank
@@ -132,7 +134,9 @@ class Roster:
     def _is_one_node(self, events: Events) -> bool:
         """Whether local ranks may stand for global ones: nothing shows a second node."""
         exits = events.of(WorkerExit)
-        pairs = {(e.rank, e.local_rank) for e in exits} | {(e.at.writer.rank, _local_rank(e.at)) for e in self.speakers}
+        if any(None not in (exit_.rank, exit_.local_rank) and exit_.rank != exit_.local_rank for exit_ in exits):
+            return False
+        pairs = {(event.at.writer.rank, _local_rank(event.at)) for event in self.speakers}
         hosts = {host for event in self.speakers if (host := self.stated_host(event))}
         launchers = {(event.at.file, event.at.writer.task, event.at.logger) for event in events.of(Launch)}
         log_dirs = {worker.folder for file in {e.at.file for e in self.speakers} if (worker := worker_folder(file))}
@@ -180,11 +184,11 @@ class Roster:
 
     def _learn_communicators(self, communicators: list[Communicator]) -> None:
         """Only in the communicator that spans the world is a rank the global one."""
+        world = fact(self.world_size)
         for communicator in communicators:
-            line = communicator.at
-            if communicator.size == fact(self.world_size) and communicator.group_rank < communicator.size:
+            if communicator.size == world and communicator.group_rank < communicator.size:
                 process = self.rank(communicator.group_rank)
-                process.pid = line.writer.pid or process.pid
+                process.pid = communicator.at.writer.pid or process.pid
                 process.gpu = communicator.cuda_device if communicator.nvml_device is None else communicator.nvml_device
                 process.bus_id = communicator.bus_id
                 self._place(process, communicator)

@@ -103,6 +103,14 @@ class Events:
         runs = (run for run in self.of(Progress) if run.activity is None)
         return [reading for run in runs for reading in run.readings if reading.step is not None]
 
+    @cached_property
+    def are_overwritten(self) -> bool:
+        """Nodes that share a file without append mode overwrite it: records start inside others, out of order."""
+        if not any(event.at.spliced for event in self.all):
+            return False
+        times = [event.at.time for event in self.all if event.at.time and event.at.level]
+        return any(seconds_between(later, earlier) > SKEW for earlier, later in pairwise(times))
+
     def has(self, *kinds: type[Event]) -> bool:
         return any(issubclass(class_, kinds) for class_ in self._by_class)
 
@@ -118,6 +126,11 @@ class LogFile:
     """Its first time stamp, on whatever line."""
     rotated: tuple[str, ...] = ()
     """The older parts of this log, oldest first. `events` holds theirs too."""
+
+    def summarise(self) -> "LogFile":
+        """Work out now what is asked of every log later, so that a worker does it and not the process that waits."""
+        _ = self.span, self.events.hosts, self.events.longest_wait, self.events.are_overwritten
+        return self
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -146,12 +159,3 @@ class LogFile:
 def time_of(event: Event) -> datetime | None:
     """When an event says that it happened."""
     return (event.time if isinstance(event, WorkerExit | Cancelled) else None) or event.at.time
-
-
-def overwritten_files(events: list[Event]) -> list[str]:
-    """Nodes that share a file without append mode overwrite it: records start inside others, out of order."""
-    if not (spliced := {event.at.file for event in events if event.at.spliced}):
-        return []
-    stamped = [(event.at.file, event.at.time) for event in events if event.at.time and event.at.level]
-    backwards = {a[0] for a, b in pairwise(stamped) if a[0] == b[0] and seconds_between(b[1], a[1]) > SKEW}
-    return sorted(backwards & spliced)

@@ -46,4 +46,4 @@ def clean(text: str) -> str:
             text = _COLOUR_WITHOUT_ESCAPE.sub("", text)
     if not text.isascii():
         text = _INVISIBLE.sub("", text).replace("\xa0", " ")
-    return text.replace("\r\n", "\n")
+    return text.replace("\r\n", "\n") if "\r" in text else text  # one character is found ten times faster than two

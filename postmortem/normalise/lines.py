@@ -8,19 +8,19 @@ from itertools import chain, count, islice
 
 from postmortem.normalise.envelopes import is_flat, join_parts, records_of, unescape_traceback
 from postmortem.normalise.line import Line, Writer
-from postmortem.normalise.masks import mask
+from postmortem.normalise.masks import by_shape, mask
 from postmortem.normalise.order import oldest_first, positions
 from postmortem.normalise.panes import dedent, dedent_block, unwrap
-from postmortem.normalise.pastes import RichBoxes, strip_markup, unflatten_paste
-from postmortem.normalise.prefixes import Peeled, Peeler, learn_prefixes
+from postmortem.normalise.pastes import is_flattened, unflatten_paste
+from postmortem.normalise.prefixes import Peeler, learn_prefixes
 from postmortem.normalise.shippers import Shipper
-from postmortem.normalise.splices import QuotedTraceback, next_record, split_redraws, undouble_name
+from postmortem.normalise.splices import split_redraws
+from postmortem.normalise.untangle import Untangler
 from postmortem.read.records import Record
 from postmortem.read.sources import Coverage
 from postmortem.scan.spans import Window
 from postmortem.util import limits
 
-_MOST_SPLICES = 16
 _STUB_OF_AN_ERROR = re.compile(r"[\w.]+(?:Error|Exception)(?::.{0,200})?")
 _LONGEST_STUB, _REPEATED_WITHIN = 40, 2_000
 _NATIVE_FRAME = re.compile(r"[^#\r]{0,120}frame #\d+: [^\r]{0,2000}\(0x\w+ in [^()\s]+\)")
@@ -28,34 +28,35 @@ _NATIVE_FRAME = re.compile(r"[^#\r]{0,120}frame #\d+: [^\r]{0,2000}\(0x\w+ in [^
 
 def normalise(file: str, windows: list[Window], coverage: Coverage) -> Iterator[Line]:
     """The records in the windows of one file, oldest first."""
-    records = _as_printed(_within_limits(file, chain.from_iterable(map(_worth_reading, windows)), coverage))
-    peeler = learn_prefixes([record.text for record in records])
+    records, peeler = _as_printed(_within_limits(file, chain.from_iterable(map(_worth_reading, windows)), coverage))
     if windows and _is_cut_repeat(records, peeler, is_ended=windows[-1].data.endswith(b"\n")):
         records.pop()
-    shipper, quoted = Shipper(records, peeler), QuotedTraceback()
+    shipper, untangler = Shipper(records, peeler), Untangler(peeler)
 
-    order, boxes = count(), RichBoxes()
+    order = count()
     clock: datetime | None = None
     for record, moved_to in zip(records, positions(records, is_flat=any(map(is_flat, windows[:1]))), strict=False):
         peeled, is_shipped = peeler.peel(record.text), False
         if shipper.has_news:
             peeled, is_shipped = shipper.amend(record, peeled)
-        for quote, (text, writer, time, level, logger, zone), spliced in _unsplice(record.text, peeled, peeler):
-            clock, writer = time or clock, quoted.writer_of(text, writer, peeled)
+        for quote, (text, writer, time, level, logger, zone), spliced in untangler.parts(record.text, peeled):
+            clock = time or clock
             number = record.part(quote).line if record.joins else record.line
-            for plain in boxes.unbox(text) if text.startswith(("│", "╭", "╰")) else (_repair(text),):
-                yield Line(
-                    file, number, next(order), quote, plain, writer, time, clock, level, logger, spliced, zone,
-                    "", is_shipped, moved_to,
-                )  # fmt: skip
+            yield Line(
+                file, number, next(order), quote, text, writer, time, clock, level, logger, spliced, zone,
+                "", is_shipped, moved_to,
+            )  # fmt: skip
 
 
-def _as_printed(records: list[Record]) -> list[Record]:
-    """In the order and on the lines in which the job printed them."""
+def _as_printed(records: list[Record]) -> tuple[list[Record], Peeler]:
+    """In the order and on the lines in which the job printed them, with the peeler for their prefixes."""
     records = dedent(records)
     peeler = learn_prefixes([record.text for record in records])
-    records = unwrap(join_parts(oldest_first(records, peeler)), peeler.depth)
-    return dedent_block([shown for record in records for shown in _as_shown(record)])
+    lines = unwrap(join_parts(oldest_first(records, peeler)), peeler.depth)
+    if any(_holds_several(line.text) for line in lines):
+        lines = [shown for line in lines for shown in _as_shown(line)]
+    lines = dedent_block(lines)
+    return lines, peeler if lines == records else learn_prefixes([line.text for line in lines])
 
 
 def _within_limits(file: str, lines: Iterator[Record], coverage: Coverage) -> list[Record]:
@@ -77,13 +78,17 @@ def _worth_reading(window: Window) -> Iterator[Record]:
     return (each for each in records_of(window) if not ("frame #" in each.text and _NATIVE_FRAME.fullmatch(each.text)))
 
 
+@by_shape
+def _holds_several(text: str) -> bool:
+    return is_flattened(text) or "\r" in text or "\\n" in text or len(text) > limits.LINE_LENGTH
+
+
 def _as_shown(record: Record) -> Sequence[Record]:
     text = record.text
-    is_flattened = "last): " in text or " exitcode " in text
-    if not (is_flattened or "\r" in text or "\\n" in text or len(text) > limits.LINE_LENGTH):
+    if not _holds_several(text):
         return (record,)
     parts = unescape_traceback(text)
-    parts = unflatten_paste(text) if is_flattened and len(parts) == 1 else parts
+    parts = unflatten_paste(text) if is_flattened(text) and len(parts) == 1 else parts
     shown = (state for part in parts for state in (split_redraws(part) if "\r" in part else (part,)))
     return [record.part(state[: limits.LINE_LENGTH]) for state in shown]
 
@@ -104,24 +109,3 @@ def _is_cut_repeat(records: list[Record], peeler: Peeler, *, is_ended: bool) -> 
         return False
     rests = (line[len(last) :] for line in above if line.startswith(last))
     return any(rest and (rest[0] != " " or not last.replace(" ", "").isalpha()) for rest in rests)
-
-
-def _unsplice(line: str, peeled: Peeled, peeler: Peeler) -> Iterator[tuple[str, Peeled, bool]]:
-    """The records in one line, each as printed and peeled, and whether it cut into the one before."""
-    spliced = False
-    for _ in range(_MOST_SPLICES):
-        if not (position := next_record(peeled.text)):
-            break
-        cuts_in = bool(peeled.level) and peeled.text[position - 1] not in ".: "
-        rest = peeled.text[position:]
-        yield line[: -len(rest)], peeled._replace(text=peeled.text[:position]), spliced
-        # The launcher's prefixes at the start of the line hold for all of it. A rank's own do not.
-        outer, inner = peeled.writer._replace(rank=None), peeler.peel(rest)
-        writer = outer._replace(**{name: own for name, own in inner.writer._asdict().items() if own not in (None, "")})
-        line, peeled, spliced = rest, inner._replace(writer=writer), cuts_in
-    yield line, peeled, spliced
-
-
-def _repair(text: str) -> str:
-    text = strip_markup(text.rstrip())
-    return undouble_name(text) if text.count("Error") > 1 else text

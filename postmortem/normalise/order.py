@@ -22,6 +22,7 @@ _NEIGHBOURS = {
     "Some NCCL operations": "To avoid data inconsistency",
 }
 """Starts of lines, each with that of the line which its writer prints next."""
+_FIRST_OF_NEIGHBOURS = tuple(_NEIGHBOURS)
 _CLOCK = re.compile(r"(\d\d):(\d\d):(\d\d)(?:[.,](\d{1,9}))?(?![<\d])")
 _STEP = re.compile(r"(?i:step|iter(?:ation)?)[ :=]+(\d{1,9})|\| (\d{1,9})/\d+ \[")
 
@@ -31,11 +32,13 @@ _Entry = list[Record]
 
 
 def oldest_first(records: list[Record], peeler: Peeler) -> list[Record]:
-    if 2 * sum(bool(record.time) for record in records) > len(records):
+    if 2 * len([record for record in records if record.time]) > len(records):
         return _by_envelopes(records, peeler)
     filled = [record for record in records[:: len(records) // _SAMPLED + 1] if record.text]
-    stamps = [stamp for record in filled if (stamp := _printed_instant(record.text, peeler))]
-    trend = _trend(pairwise(stamps)) if len(stamps) > 0.8 * len(filled) else 0
+    stamped = [record.text for record in filled if peeler.stamps(record.text)]
+    enough = 0.8 * len(filled)
+    stamps = [stamp for text in stamped if (stamp := _printed_instant(text, peeler))] if len(stamped) > enough else []
+    trend = _trend(pairwise(stamps)) if len(stamps) > enough else 0
     is_stamped = len(stamps) == len(filled)
     may_be_reversed = not trend and (is_stamped or _has_heading_below_a_frame(_ends_of(records)))
     if not (trend < 0 or (may_be_reversed and _reads_backwards([records], peeler, is_stamped=is_stamped))):
@@ -158,4 +161,5 @@ def _ends_of(run: list[Record]) -> list[Record]:
 
 
 def _precedes(first: str, second: str) -> bool:
-    return any(first.startswith(start) and second.startswith(following) for start, following in _NEIGHBOURS.items())
+    pairs = _NEIGHBOURS.items() if first.startswith(_FIRST_OF_NEIGHBOURS) else ()
+    return any(first.startswith(start) and second.startswith(following) for start, following in pairs)

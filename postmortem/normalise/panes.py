@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from postmortem.normalise.masks import mask
+from postmortem.normalise.masks import by_shape, mask
 from postmortem.normalise.prefixes import C10_HEADER, GLOG_HEADER, RANK, unnamed
 from postmortem.read.records import Record
 from postmortem.util import limits
@@ -16,7 +16,7 @@ _AT_THE_MARGIN = re.compile(
 )
 _OWN_LINE = re.compile(
     r"  File|Traceback|Thread \w+ \(|Process \d+: |(?:\w+\.)*[A-Z]\w+(?:Error|Exception)(?:: |:?$)|srun: |slurmstepd"
-    r"|terminate called|  what\(\)|frame #\d"
+    r"|terminate called|Exception raised from |  what\(\)|frame #\d"
     # the rows of `kubectl get pods` and `get events`, which are all as wide as their header
     r"|(?:[\w./-]+ +){1,2}\d+/\d+ +[A-Z][\w:/]+ +\d|(?:[\w<>]+ +){1,2}(?:Normal|Warning) +[A-Z]\w+ +[Pp]od/"
 )
@@ -36,8 +36,9 @@ _LARGEST_PASTE = 200_000
 
 def dedent(lines: list[Record]) -> list[Record]:
     """Take away the indentation that all lines share, but for a first one that was copied without it."""
-    filled = [line.text for line in lines[1:] or lines if line.text.strip()]
-    if not (filled and all(text[0] in " \t" for text in filled)):
+    if not all(line.text[:1] in " \t" or line.text.isspace() for line in lines[1:] or lines):
+        return lines
+    if not (filled := [line.text for line in lines[1:] or lines if line.text.strip()]):
         return lines
     shallowest = min(filled, key=lambda text: len(text) - len(text.lstrip(" \t")))
     text = shallowest.lstrip(" \t")
@@ -81,7 +82,9 @@ def _join_rows(lines: list[Record], width: int, rests: set[int]) -> list[Record]
 
 
 def _join_at_words(lines: list[Record], prefix_length: PrefixLength) -> list[Record]:
-    margin = _word_margin([line.text for line in lines], prefix_length)
+    texts = [line.text for line in lines]
+    if not ((margin := _word_margin(texts, prefix_length)) or any(map(_leaves_open, texts))):
+        return lines
     joined = lines[:1]
     for above, line in pairwise(lines):
         start, at_word = joined[-1].text, margin and _overflows(above.text, line.text, margin)
@@ -109,16 +112,16 @@ def _hard_wrap(lines: list[str], prefix_length: PrefixLength) -> tuple[int, set[
         """The rest of an address, `03: `, looks like srun's label."""
         return length if (length := prefix_length(line)) > _SHORT_PREFIX else 0
 
-    rows = list(pairwise(["", *lines])) if width >= _NARROWEST_TERMINAL else []
-    after_full = [
-        place
-        for place, (above, line) in enumerate(rows)
-        if width - 2 <= len(above) <= width
-        and (len(above) >= width - 1 or line[:1].islower())
-        and _may_go_on(above, line, sure_prefix_length)
-        and mask(line[:_OPENING]) != mask(above[:_OPENING])
-    ]
-    own = {line[:_OPENING] for above, line in rows if len(above) < width - 2} if after_full else set()
+    def may_be_a_rest(above: str, line: str) -> bool:
+        return (
+            (len(above) >= width - 1 or line[:1].islower())
+            and _may_go_on(above, line, sure_prefix_length)
+            and mask(line[:_OPENING]) != mask(above[:_OPENING])
+        )
+
+    full = range(width - 2, width + 1) if width >= _NARROWEST_TERMINAL else ()
+    after_full = [n for n, above in enumerate(lines[:-1], 1) if len(above) in full and may_be_a_rest(above, lines[n])]
+    own = {line[:_OPENING] for above, line in pairwise(["", *lines]) if len(above) < width - 2} if after_full else set()
     openings = {mask(start) for start in own if len(start) == _OPENING}
     rests = {place for place in after_full if not _opens_as_others_do(lines[place], openings, prefix_length)}
     return width, rests if _is_wrapped(lines, width, rests) else set()
@@ -170,10 +173,10 @@ def _overflows(line: str, following: str, margin: int) -> bool:
 
 def _closes(line: str, following: str) -> bool:
     """Whether `following` closes a bracket that a long line left open."""
-    return (
-        _NARROWEST_TERMINAL <= len(line) < limits.LINE_LENGTH
-        and "\r" not in line
-        and line.count("(") > line.count(")")
-        and following.count(")") > following.count("(")
-        and not following.startswith("  ")
-    )
+    return _leaves_open(line) and following.count(")") > following.count("(") and not following.startswith("  ")
+
+
+@by_shape
+def _leaves_open(line: str) -> bool:
+    is_long = _NARROWEST_TERMINAL <= len(line) < limits.LINE_LENGTH
+    return is_long and "\r" not in line and line.count("(") > line.count(")")

@@ -18,6 +18,11 @@ _FLAT_EXCEPTION = re.compile(
 )
 
 
+def is_flattened(line: str) -> bool:
+    """Whether it may be a traceback or torchrun's summary on one line."""
+    return "last): " in line or ("(local_rank: " in line and " exitcode " in line)
+
+
 def unflatten_paste(line: str) -> list[str]:
     """The lines of a traceback or of torchrun's summary, where a form or a chat turned their ends into spaces.
 

@@ -62,22 +62,23 @@ class QuotedTraceback:
     """A logger puts its prefix before a message's first line only, as in SGLang's `hit an exception: Traceback (`."""
 
     def __init__(self) -> None:
-        self._writer: Writer | None = None
+        self.writer: Writer | None = None
+        """Of the traceback that is being quoted."""
         self._among_frames = False
 
     def writer_of(self, text: str, own: Writer, line: Peeled) -> Writer:
         """`text` is one of the records in `line`, and `own` the writer by its prefixes."""
         if line.text.endswith(f": {_HEADING}") and (line.writer.rank is not None or line.writer.tag):
-            self._writer, self._among_frames = line.writer, True
-        elif self._writer is None or own != self._writer._replace(rank=None, tag=own.tag and self._writer.tag):
+            self.writer, self._among_frames = line.writer, True
+        elif self.writer is None or own != self.writer._replace(rank=None, tag=own.tag and self.writer.tag):
             return own
         elif text.startswith(_CHAINED):
             self._among_frames = True
         elif text and not self._among_frames:
-            self._writer = None
+            self.writer = None
         elif text and not text.startswith((" ", _HEADING)):
             self._among_frames = False
-        return self._writer or own
+        return self.writer or own
 
 
 def undouble_name(text: str) -> str:

@@ -112,6 +112,7 @@ def seconds_from(origin: datetime, time: datetime) -> float:
     return (time - origin).total_seconds() + round((origin.month - time.month) / 12) * 366 * 86_400
 
 
+@lru_cache(maxsize=4096)
 def set_back(time: datetime, seconds: float, in_leap_year: bool) -> datetime:
     """A stamp without a year stays without one.
 

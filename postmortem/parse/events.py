@@ -632,6 +632,11 @@ class FlightRecorderDump(Event):
         vars(self).update(state, operations=list(map(Operation._make, state["operations"])))
 
 
+def classes_of(*kinds: type[Event]) -> frozenset[type[Event]]:
+    """With their subclasses. Over many events, `type(event) in` these is several times quicker than `isinstance`."""
+    return frozenset(kinds).union(*(classes_of(*kind.__subclasses__()) for kind in kinds))
+
+
 def snake_case(name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
 

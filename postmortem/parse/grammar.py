@@ -8,9 +8,10 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedInput, lexer
 from lark import __version__ as lark_version
@@ -26,25 +27,27 @@ _STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 _MOST_STARTS = 8
 
 
-class _Layout(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Layout:
     """Where each field of a rule stands in a line."""
 
     name: str
     values: list[tuple[str, slice]]
-    flags: list[str]
+    flags: dict[str, bool]
     """The rules without a value."""
     parts: list["_Layout"]
 
     def fill(self, text: str) -> dict[str, Any]:
-        fields: dict[str, Any] = {name: text[place] for name, place in self.values}
-        for flag in self.flags:
-            fields[flag] = True
+        fields: dict[str, Any] = self.flags.copy()
+        for name, place in self.values:
+            fields[name] = text[place]
         for part in self.parts:
             fields[part.name] = part.fill(text)
         return fields
 
 
-class Sentence(NamedTuple):
+@dataclass(slots=True)
+class Sentence:
     alias: str
     fields: dict[str, Any]
 
@@ -83,12 +86,12 @@ class Grammar:
     def search(self, text: str) -> Sentence | None:
         """The leftmost sentence in a text. What stands before and after it is ignored."""
         layout = self._leftmost(text)
-        return layout and Sentence(layout.name, layout.fill(text))
+        return Sentence(layout.name, layout.fill(text)) if layout else None
 
     def match(self, text: str) -> Sentence | None:
         """The sentence that is the whole text."""
         layout = self._whole(text)
-        return layout and Sentence(layout.name, layout.fill(text))
+        return Sentence(layout.name, layout.fill(text)) if layout else None
 
     def _lay_out_whole(self, text: str) -> _Layout | None:
         try:
@@ -140,7 +143,7 @@ def _without_collision_check() -> Iterator[None]:
 
 def _layout(tree: Tree[Token], shift: int) -> _Layout:
     """Of two rules with one name, the first counts."""
-    layout = _Layout(str(tree.data), [], [], [])
+    layout = _Layout(str(tree.data), [], {}, [])
     rules = {str(child.data): child for child in reversed(tree.children) if isinstance(child, Tree)}
     for name, rule in rules.items():
         tokens = [token for token in rule.children if isinstance(token, Token)]
@@ -149,7 +152,7 @@ def _layout(tree: Tree[Token], shift: int) -> _Layout:
         elif tokens:
             layout.values.append((name, slice((tokens[0].start_pos or 0) + shift, (tokens[-1].end_pos or 0) + shift)))
         else:
-            layout.flags.append(name)
+            layout.flags[name] = True
     return layout
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from postmortem.normalise.line import Line
+from postmortem.normalise.masks import by_shape
 from postmortem.parse.describe import Description
 from postmortem.parse.events import Event
 from postmortem.parse.grammar import grammar
@@ -32,11 +33,16 @@ def without_pods(lines: Iterable[Line], events: list[Event]) -> Iterator[Line]:
     """The other lines. A status is a pod's, and must not pass for something that this job printed."""
     reading = _Reading(events)
     for line in lines:
-        if reading.is_open or _MAY_OPEN.match(line.text):
+        if reading.is_open or _may_open(line.text):
             yield from reading.take(line)
         else:
             yield line
     yield from reading.close()
+
+
+@by_shape
+def _may_open(text: str) -> bool:
+    return bool(_MAY_OPEN.match(text))
 
 
 class _Reading:

@@ -126,8 +126,9 @@ class ProgressRuns:
         return layout, line, step, total, None
 
     def flush(self) -> None:
-        if not (runs := list(self._runs.values())):
+        if not self._runs:
             return
+        runs = list(self._runs.values())
         for ((_, rank, is_bar, _), run), readings in zip(self._runs.items(), _readings(runs), strict=True):
             activity = " ".join(run.line.text[run.shape.activity].split())[-60:] if run.shape.activity else None
             self._events.append(

@@ -36,6 +36,8 @@ class Remarks:
         self._last[line.writer, rank].append(line)
 
     def flush(self) -> None:
+        if not self._last:
+            return
         for (_, rank), lines in self._last.items():
             prose = (line for line in lines if _PROSE.match(line.text, 0, 200) and not PYTHON_WARNING.search(line.text))
             self._events += (Remark(at=line, rank=rank, topic=topic_of(line.text)) for line in prose)

@@ -1,7 +1,7 @@
 """Keep track of everyone who printed, so that no rank is called silent because its lines meant nothing to us."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from postmortem.normalise.line import Line, Writer
 from postmortem.parse.events import CutTimeout, Event, OtherOutput, Timeout
@@ -11,17 +11,10 @@ _CUT_HEADER = re.compile(r"\[E[\d :.]*(?:P\w*(?:\.c?p?p?:?\d*)?)?")
 _TAGS = re.compile(r"(?:\[[^\]]*(?:\] *|$))*")
 
 
-def with_every_writer(parse: Callable[[Iterable[Line]], list[Event]], lines: Iterable[Line]) -> list[Event]:
+def with_every_writer(parse: Callable[[Iterable[Line]], list[Event]], lines: list[Line]) -> list[Event]:
     """What `parse` makes of the lines, and an event for each labelled writer's last line that would be lost."""
-    last: dict[Writer, Line] = {}
-
-    def watched() -> Iterator[Line]:
-        for line in lines:
-            if line.text or line.level:
-                last[line.writer] = line
-            yield line
-
-    events = parse(watched())
+    last = {line.writer: line for line in lines if line.text or line.level}
+    events = parse(lines)
     last.pop(Writer(), None)
     heard = {event.at.writer for event in events}
     whole = {event.at for event in events if isinstance(event, Timeout)}

@@ -66,7 +66,7 @@ def layout_of(name: str, head: bytes, *, goes_on: bool) -> Export | Searchable |
         return _as_table(table, head, lines, is_named_so=suffix in _TABLE_SUFFIXES)
     filled = [line for line in lines if line.strip()]
     is_named_so = suffix in _JSON_SUFFIXES and bool(_OPENS_AS_JSON.match(text))
-    is_json = is_named_so or (sum(bool(JSON_LINE.match(line)) for line in filled) > 0.8 * len(filled))
+    is_json = is_named_so or len(list(filter(JSON_LINE.match, filled))) > 0.8 * len(filled)
     if not is_json:
         return Searchable()
     if found := _as_json(head, text, filled):
@@ -186,7 +186,8 @@ def _split(data: bytearray) -> list[str]:
 
 
 def _decode(data: bytes | bytearray) -> str:
-    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\0", "")
+    text = data.decode("utf-8-sig", "replace").replace("\0", "")
+    return text.replace("\r\n", "\n") if "\r" in text else text
 
 
 def _ignore(_fault: str) -> None:

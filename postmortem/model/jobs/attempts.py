@@ -7,7 +7,7 @@ from datetime import datetime
 
 from postmortem.model.clock import SKEW, is_clearly_before, seconds_apart
 from postmortem.model.jobs.concatenation import concatenated_parts
-from postmortem.model.logfile import Events, LogFile, overwritten_files, time_of
+from postmortem.model.logfile import Events, LogFile, time_of
 from postmortem.normalise.times import seconds_between
 from postmortem.parse.events import (
     Cancelled,
@@ -28,12 +28,14 @@ from postmortem.parse.events import (
     WorkerExit,
     WorkerStopped,
     WorldSize,
+    classes_of,
 )  # fmt: skip
 
 _ATTEMPT_FOLDER = re.compile(r"(.*/|)attempt_(\d+)/")
-_FIRST_TURNING_POINTS = (Launch, Restart, Progress, Raised, Exit, Timeout, Cancelled, LauncherSignalled)
-_TURNING_POINTS = (*_FIRST_TURNING_POINTS, Communicator)
-_ENDS = (Exit, Cancelled)
+_FIRST_TURNING_POINTS = classes_of(Launch, Restart, Progress, Raised, Exit, Timeout, Cancelled, LauncherSignalled)
+_TURNING_POINTS = _FIRST_TURNING_POINTS | {Communicator}
+_ENDS = classes_of(Exit, Cancelled)
+_DEATHS = _ENDS | {Timeout, LauncherSignalled}
 _OF_A_START = {Restart, Launch, LaunchShape, WorldSize, WorkerStopped, Remark, LastLine, LastWords, OtherOutput}
 _GRACE = 120
 """Seconds for which the ranks of a cancelled job may go on, and its teardown may last."""
@@ -58,6 +60,9 @@ def split_attempts(logs: list[LogFile]) -> list[Events]:
     for log in sorted(logs, key=lambda log: log.file):
         found = folders.get(log.file)
         later = last_folder[found[1]] - int(found[2]) if found else 0
+        if log.events.are_overwritten:  # its order means nothing
+            from_end[later] += log.events.all
+            continue
         for part in concatenated_parts(log.events):
             for age, events in enumerate(reversed(_split_file(part)), later):
                 from_end[age] += events
@@ -71,14 +76,13 @@ def _has_barely_begun(attempt: Events) -> bool:
 
 
 def _split_file(events: list[Event]) -> list[list[Event]]:
-    if overwritten_files(events):
-        return [events]  # its order means nothing
     attempts = [_Run()]
-    summarised = {event.pid for event in events if isinstance(event, WorkerExit) and event.in_summary}
-    last_exit = max((event.at.order for event in events if isinstance(event, _ENDS)), default=-1)
+    ends = [event for event in events if type(event) in _ENDS]
+    summarised = {end.pid for end in ends if isinstance(end, WorkerExit) and end.in_summary}
+    last_exit = max((end.at.order for end in ends), default=-1)
     for event in events:
         current = attempts[-1]
-        if len(attempts) == 1 and not isinstance(event, _TURNING_POINTS if current.death else _FIRST_TURNING_POINTS):
+        if len(attempts) == 1 and type(event) not in (_TURNING_POINTS if current.death else _FIRST_TURNING_POINTS):
             current.events.append(event)
             continue
         if (end := current.end_before(event, summarised, nothing_dies_later=event.at.order > last_exit)) is not None:
@@ -132,8 +136,7 @@ class _Run:
 
 
 def _is_death(event: Event) -> bool:
-    fatal = isinstance(event, Raised) and event.fate == "fatal"
-    return fatal or isinstance(event, Exit | Timeout | Cancelled | LauncherSignalled)
+    return type(event) in _DEATHS or (isinstance(event, Raised) and event.fate == "fatal")
 
 
 def _agent_of(event: Event) -> object | None:

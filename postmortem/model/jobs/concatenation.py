@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import pairwise
 
 from postmortem.model.clock import SKEW
-from postmortem.model.logfile import Events, overwritten_files, time_of
+from postmortem.model.logfile import Events, time_of
 from postmortem.normalise.times import seconds_between
 from postmortem.parse.events import Event, Launch
 
@@ -15,7 +15,7 @@ _LONGEST_SILENCE = 40 * 60
 
 def concatenated_parts(events: Events) -> list[list[Event]]:
     """Each host's log starts with its launcher's line, as a restart does. But after a restart time does not go back."""
-    if not events.has(Launch) or overwritten_files(events.all):
+    if not events.has(Launch):
         return [events.all]
     launches = [index for index, event in enumerate(events.all) if index and isinstance(event, Launch)]
     first, *runs = (events.all[start:end] for start, end in pairwise([0, *launches, len(events.all)]))

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ class WorkerFolder(NamedTuple):
     local_rank: int
 
 
+@lru_cache(maxsize=1 << 14)  # asked for each writer of a file
 def worker_folder(file: str) -> WorkerFolder | None:
     """
     >>> worker_folder("run/attempt_0/3/stderr.log"), worker_folder("run/attempt_0/2026/stderr.log")

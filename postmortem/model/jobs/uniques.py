@@ -20,7 +20,6 @@ from postmortem.parse.events import (
 
 _PER_SAVE = re.compile(r"(?i)(?<=/)[^/]*(?:rank|node|shard|step|iter|epoch|checkpoint|ckpt|\b\d+(?=/))[^/]*(?:/.*)?$")
 """The part of a checkpoint's path that may differ between the saves and ranks of one job."""
-_DIGITS = re.compile(r"\d+")
 
 JobIdentity = dict[tuple[object, ...], object]
 """Each such thing, as rank 3's pid is, with its value."""
@@ -36,7 +35,7 @@ def facts_in(log: LogFile) -> JobIdentity:
             facts.setdefault(("death", raised.at.writer.rank), raised.links[-1].text[:60])
     for line in events.of(Communicator):
         facts["member", line.at.writer.host, line.bus_id, line.size, line.group_rank] = line.at.writer.pid
-    facts |= {("size", _DIGITS.sub("", stated.at.text)): stated.size for stated in events.of(WorldSize)[-1:]}
+    facts |= {("size", _without_digits(stated.at.text)): stated.size for stated in events.of(WorldSize)[-1:]}
     if events.has(Snapshot):
         facts["snapshot in",] = _path(log).parent
     return facts if filenames.LOG_DIR.search(log.file) else facts | _first_steps(events)
@@ -47,7 +46,7 @@ def _first_steps(events: Events) -> JobIdentity:
     runs = (run for run in reversed(events.of(Progress)) if run.readings and not run.bar)
     firsts = {run.rank if run.at.writer.rank is None else run.at.writer.rank: run.readings[0] for run in runs}
     return {
-        ("first step", rank, step.place, _DIGITS.sub("", step.at.quote)): (step.at.time, step.loss)
+        ("first step", rank, step.place, _without_digits(step.at.quote)): (step.at.time, step.loss)
         for rank, step in firsts.items()
         if rank is not None
     }
@@ -80,6 +79,10 @@ def hints_in(log: LogFile, ranks: set[int], *, has_peers: bool) -> JobIdentity:
         folder = None if filenames.is_numbered(path.parent.name) else path.parent
         hints["folder of", path.name, min(ranks, default=None)] = folder
     return hints
+
+
+def _without_digits(text: str) -> bytes:
+    return text.encode(errors="replace").translate(None, b"0123456789")
 
 
 def _path(log: LogFile) -> PurePath:

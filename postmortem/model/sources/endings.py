@@ -49,8 +49,5 @@ def _left_in_a_collective(attempt: Attempt) -> list[Line]:
 
 def _launches(events: Events) -> dict[str, Line]:
     """Each file's first line that a launcher printed, or that srun labelled."""
-    firsts: dict[str, Line] = {}
-    for event in events.all:
-        if event.at.file not in firsts and (event.at.writer.task is not None or isinstance(event, Launch)):
-            firsts[event.at.file] = event.at
-    return firsts
+    lines = [event.at for event in events.all if event.at.writer.task is not None or type(event) is Launch]
+    return {line.file: line for line in reversed(lines)}
