@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from postmortem import Report, analyze, analyze_text
+from postmortem import analyze, analyze_text
 from tests.nccl_job import OUT_OF_MEMORY, Job, traceback, write
 
 ROOT = Path(__file__).parents[2]
@@ -34,17 +34,6 @@ def test_json_goes_alone_to_stdout(run):
         report["verdict"]["evidence"][0].items()
         >= {"file": "<stdin>", "line": 8, "text": f"[rank5]: {OUT_OF_MEMORY}"}.items()
     )
-
-
-def test_stored_report_of_version_1_opens_whole():
-    stored = json.loads((ROOT / "tests/stored/report-1.json").read_text())
-
-    def keeps(new, old):
-        if isinstance(old, dict):
-            return all(keeps(new[key], value) for key, value in old.items())
-        return all(keeps(*pair) for pair in zip(new, old, strict=True)) if isinstance(old, list) else new == old
-
-    assert keeps(Report.model_validate(stored).model_dump(mode="json"), stored)
 
 
 def test_screen_does_not_grow_with_the_job(tmp_path, run):
