@@ -44,7 +44,9 @@ def analyze(
     ] = None,
     causes: Causes = None,
     redact: Annotated[bool, typer.Option("--redact", help="Replace users, hosts and private paths.")] = False,
-    confirm: Annotated[bool, typer.Option("--confirm", help="Run the verdict's checks on this machine.")] = False,
+    confirm: Annotated[
+        bool, typer.Option("--confirm", help="Run the verdict's checks, here or in this allocation.")
+    ] = False,
     why: Annotated[bool, typer.Option("--why", help="Show each candidate, its doubts, and why it lost.")] = False,
     exit_code: Annotated[
         bool,

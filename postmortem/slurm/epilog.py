@@ -35,7 +35,8 @@ def run_epilog(environment: Mapping[str, str], settings: Settings) -> None:
     try:
         _run(environment, settings)
     except Exception as error:
-        _log(environment.get("SLURM_JOB_ID", "?"), f"no report: {error!r}")
+        reason = str(error) if isinstance(error, PostmortemError) else repr(error)
+        _log(environment.get("SLURM_JOB_ID", "?"), f"no report: {reason}")
 
 
 def _run(environment: Mapping[str, str], settings: Settings) -> None:

@@ -123,6 +123,10 @@ def test_epilog_exits_0_whatever_is_wrong(arguments, run):
     assert result.stderr
 
 
+def test_epilog_outside_a_job_says_where_to_run_it(run):
+    assert "no report: run this as SLURM's Epilog" in run("epilog", env={}).stderr
+
+
 def test_wrapper_exits_0_even_without_postmortem(tmp_path):
     wrapper = tmp_path / "postmortem-epilog"
     wrapper.write_text((ROOT / "slurm/postmortem-epilog").read_text().replace("/var/log", str(tmp_path)))
