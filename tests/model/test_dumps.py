@@ -81,6 +81,15 @@ def test_gloo_call_that_met_another_is_retired_but_not_completed(tmp_path):
     assert report.verdict.evidence[0].text.endswith("broadcast #1 of group 0 on [[64]] Float is retired")
 
 
+@pytest.mark.parametrize(("backend", "setting"), [("gloo", "TORCH_DISTRIBUTED_DEBUG"), ("nccl", "TORCH_NCCL_DESYNC")])
+def test_settings_are_for_the_backend_that_the_dumps_show(backend, setting, tmp_path):
+    ops = {0: "all_reduce", 1: "broadcast", 2: "all_reduce"}
+    ranks = {rank: [entry(1, done=False) | {"profiling_name": f"{backend}:{op}"}] for rank, op in ops.items()}
+    settings = " ".join(analyze(save(tmp_path, ranks)).verdict.settings)
+    assert setting in settings
+    assert ("NCCL" in settings) == (backend == "nccl")
+
+
 def test_rank_without_a_dump_is_only_suspected(tmp_path):
     report = analyze(save(tmp_path, dict.fromkeys((0, 1, 3), WAITING)))
     assert (report.verdict.culprit_ranks, report.verdict.confidence) == ([2], "medium")

@@ -13,6 +13,7 @@ from postmortem.parse.events import (
     CutTimeout,
     DumpSignal,
     Exit,
+    FlightRecorderDump,
     GlooTimeout,
     Teardown,
     Timeout,
@@ -38,7 +39,8 @@ def read(events: Events, roster: Roster, attempt: Attempt) -> None:
 
 def _era(events: Events) -> TorchEra:
     headers = [timeout.at for timeout in events.of(Timeout) if timeout.at.level]
-    if events.has(GlooTimeout) and not events.has(Timeout):
+    dumps_show_gloo = {dump.gloo for dump in events.of(FlightRecorderDump)} == {True}
+    if (events.has(GlooTimeout) or dumps_show_gloo) and not events.has(Timeout):
         return TorchEra.GLOO
     is_old = headers and all(line.writer.rank is None and line.own_time is None for line in headers)
     return TorchEra.UNPREFIXED_SETTINGS if is_old else TorchEra.CURRENT
