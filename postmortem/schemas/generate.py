@@ -12,7 +12,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from postmortem.knowledge.cause import Cause
 from postmortem.knowledge.fields import FINDINGS
 from postmortem.parse.events import EVENTS
-from postmortem.report.schema import Report
+from postmortem.report.schema import Inputs, Report
 from postmortem.schemas import Schema
 from postmortem.scripts import scripts
 
@@ -74,8 +74,13 @@ def _given(key: str) -> Json:
     return {"required": [key], "properties": {key: {"not": {"enum": [None, "", []]}}}}
 
 
+def _report_schema() -> Json:
+    Inputs.model_rebuild()  # one is a default, which Pydantic 2.10 cannot write while its class is still unbuilt
+    return Report.model_json_schema(schema_generator=_Generator)
+
+
 def generated(which: Schema) -> str:
-    schema = _cause_schema() if which is Schema.cause else Report.model_json_schema(schema_generator=_Generator)
+    schema = _cause_schema() if which is Schema.cause else _report_schema()
     return json.dumps({"$schema": _Generator.schema_dialect} | schema, indent=2) + "\n"
 
 
