@@ -9,6 +9,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 
+from postmortem.util.bugs import HOW_TO_REPORT
 from postmortem.util.errors import PostmortemError
 
 _LONGEST_ANSWER = 64 << 20
@@ -28,7 +29,8 @@ def run_as(owner: tuple[int, int] | None, work: Callable[[], bytes], deadline: f
         except PostmortemError as error:
             os.write(2, f"{error!s}\n".encode(errors="replace"))
         except BaseException:
-            traceback.print_exc()
+            traceback.print_exc()  # in full, since nobody can run an epilog again
+            os.write(2, f"This may be a bug in postmortem. {HOW_TO_REPORT}\n".encode())
         finally:
             os._exit(0)
     os.close(writing)

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from multiprocessing.connection import Connection
 
 import pandas  # noqa: F401
@@ -11,6 +12,7 @@ from postmortem.ingest.heap import without_collection
 from postmortem.parse.grammar import grammar
 from postmortem.parse.parser import GRAMMARS
 from postmortem.report.render.html import to_html
+from postmortem.util.bugs import HOW_TO_REPORT, describe_bug
 from postmortem.util.errors import PostmortemError
 from postmortem.web.questions import Question, answer
 
@@ -24,6 +26,8 @@ def work(folder: str, causes: list[str], question: Question, pipe: Connection) -
             pipe.send((True, answer(question, causes)))
     except PostmortemError as error:
         pipe.send((False, str(error)))
+    except Exception as error:  # the request gets a 500, which points here
+        print(f"postmortem: {describe_bug(error)} ended an analysis. {HOW_TO_REPORT}", file=sys.stderr)
 
 
 _PARSERS = [grammar(name).lark for name in (*GRAMMARS, "traceback_body", "shell", "prompt")]
