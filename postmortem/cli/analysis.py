@@ -117,8 +117,9 @@ def snapshot(
     need_linux()
     from postmortem.live.snapshot import snapshot
 
-    report = snapshot(output, pid=pid, job=job)
-    redacted = pipeline.load([output], pipeline.Options()).redact(report) if format_ is Format.html else None
+    folder = snapshot(output, pid=pid, job=job)
+    report = folder.report(loaded := folder.load())
+    redacted = loaded.redact(report) if format_ is Format.html else None
     write_report(report, format_, sys.stdout, redacted)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from postmortem import pipeline
 from postmortem.decide.decision import Decision
+from postmortem.ingest.heap import without_collection
 from postmortem.live.node import Files
 from postmortem.read.evidence import GATHERED, SET_ASIDE
 from postmortem.report.schema import Report
@@ -48,12 +49,19 @@ class Folder:
     def own_files(self) -> Files:
         return {path.name: path.read_bytes() for path in self._own if path.exists()}
 
+    def load(self) -> pipeline.Loaded:
+        with without_collection():
+            return pipeline.load([self.path], pipeline.Options())
+
     def decide(self) -> Decision:
-        loaded = pipeline.load([self.path], pipeline.Options())
+        loaded = self.load()
         return loaded.decided[loaded.choose(None)][-1]
 
-    def report(self) -> Report:
-        report = pipeline.analyze_paths([self.path], pipeline.Options())
+    def report(self, loaded: pipeline.Loaded | None = None) -> Report:
+        """It is saved in the folder too. `loaded` is from a caller that has just loaded that."""
+        with without_collection():
+            loaded = loaded or self.load()
+            report = pipeline.report_on(loaded, loaded.choose(None), pipeline.Options())
         own = spelt_out(str(self.path / REPORT))
         report.inputs.skipped = [each for each in report.inputs.skipped if each.file != own]
         with suppress(OSError):  # on a full disk it can still be printed

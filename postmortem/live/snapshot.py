@@ -11,7 +11,6 @@ from postmortem.live.deadlines import Unavailable
 from postmortem.live.folder import Folder
 from postmortem.live.node import Files, gather, ranks_among
 from postmortem.live.proc import Process, Tree
-from postmortem.report.schema import Report
 from postmortem.slurm.outputs import output_files
 from postmortem.slurm.records import Record, ask_slurm
 from postmortem.util.errors import PostmortemError
@@ -25,7 +24,8 @@ class NoRanks(Unavailable):
     pass
 
 
-def snapshot(output: Path, *, pid: int | None = None, job: str | None = None) -> Report:
+def snapshot(output: Path, *, pid: int | None = None, job: str | None = None) -> Folder:
+    """The folder with the evidence in it."""
     folder = Folder(output, f"{this_host()}-{pid}" if pid else "job")
     try:
         folder.create()
@@ -39,7 +39,7 @@ def snapshot(output: Path, *, pid: int | None = None, job: str | None = None) ->
     except OSError as error:
         raise PostmortemError(f"cannot write to {output}: {error.strerror}") from None
     folder.add_logs({log: 0 for log in logs if output.resolve() not in log.resolve().parents})
-    return folder.report()
+    return folder
 
 
 def look_under(root: Process, label: str, token: str = "") -> tuple[Files, list[Path]]:

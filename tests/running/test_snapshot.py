@@ -1,6 +1,8 @@
 """`snapshot` on real Gloo jobs that were started with no preparation."""
 
+import json
 import subprocess
+import sys
 from functools import partial
 
 import pytest
@@ -114,3 +116,13 @@ def test_process_without_python_is_refused(run, tmp_path):
             "no Python runs in or under"
             in run("snapshot", "--pid", job.process.pid, "--output", tmp_path / "out").stderr
         )
+
+
+def test_snapshot_as_a_page(tmp_path, run):
+    program = "import time; print('step 1 loss 2.0', flush=True); time.sleep(60)"
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as job:
+        job.stdout.readline()
+        done = run("snapshot", "--pid", job.pid, "--output", tmp_path, "--format", "html")
+        job.kill()
+    assert done.stdout.startswith("<!DOCTYPE html>"), done.stderr
+    assert json.loads((tmp_path / "report.json").read_text())["verdict"]["signature"] in done.stdout
