@@ -180,7 +180,7 @@ def _records(sources: tuple[Events, ...], roster: Roster, hosts: Hosts, name: st
     form: Form = "closing error" if kind in (ClosingError, LastLine) else "record"
     late = kind is CgroupKill
     return [
-        Error(event.at, form, roster.rank_of(event), hosts.of(event), reported_late=late, fields=vars(event))
+        Error(event.at, form, roster.rank_of(event), hosts.of(event), reported_late=late, fields=event.as_dict())
         for events in sources
         for event in (() if kind in (Raised, Message) else events.exactly(kind))
     ]

@@ -10,6 +10,7 @@ from lark.exceptions import GrammarError
 from lark.grammar import Rule
 
 from postmortem.parse import events
+from postmortem.parse.values import Value
 
 Fields: TypeAlias = Mapping[str, "Fields"]
 """The names that rules may have. A nested value has fields of its own, and any other has none."""
@@ -93,7 +94,7 @@ def _nested_fields(annotation: Any) -> Fields:
     """The fields of `Tag` for `Tag | None`, and none for `int`."""
     if inner := get_args(annotation):
         return next(filter(None, map(_nested_fields, inner)), {})
-    return _fields(annotation) if isinstance(annotation, type) and issubclass(annotation, events.Value) else {}
+    return _fields(annotation) if isinstance(annotation, type) and issubclass(annotation, Value) else {}
 
 
 def _misfits(rules: list[Rule], owner: str, fields: Fields, alternatives: dict[str, list[Rule]]) -> Iterator[str]:

@@ -7,9 +7,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
-import pydantic.dataclasses
-from pydantic import BeforeValidator, ConfigDict, Field, SkipValidation
-from typing_extensions import dataclass_transform
+from pydantic import BeforeValidator, Field, SkipValidation
 
 from postmortem.normalise.line import Line
 from postmortem.normalise.times import parse_time
@@ -17,6 +15,7 @@ from postmortem.parse.frames import Fate, Frame, Link
 from postmortem.parse.readings import Reading
 from postmortem.parse.stacks import Thread, Usage
 from postmortem.parse.topics import Topic
+from postmortem.parse.values import Value
 from postmortem.parse.vocabulary import Library
 from postmortem.util import limits
 
@@ -72,17 +71,6 @@ Counter = Annotated[int | None, BeforeValidator(_counter)]
 Signal = Annotated[str, BeforeValidator(signal_name)]
 BusId = Annotated[str, BeforeValidator(_bus)]
 Stamp = Annotated[datetime | None, BeforeValidator(parse_time)]
-
-
-@dataclass_transform(kw_only_default=True, eq_default=False)
-class Value:
-    """Each subclass is a pydantic dataclass. A large job has half a million, and models take twice the time."""
-
-    def __init_subclass__(cls) -> None:
-        pydantic.dataclasses.dataclass(cls, kw_only=True, eq=False, repr=False, config=ConfigDict(defer_build=True))
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({vars(self)})"
 
 
 class Event(Value):
@@ -626,10 +614,11 @@ class FlightRecorderDump(Event):
 
     def __getstate__(self) -> dict[str, Any]:
         """Workers send millions of operations, and pickle is several times quicker with plain tuples."""
-        return vars(self) | {"operations": list(map(tuple, self.operations))}
+        return self.as_dict() | {"operations": list(map(tuple, self.operations))}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, operations=list(map(Operation._make, state["operations"])))
+        for name, value in state.items():
+            setattr(self, name, list(map(Operation._make, value)) if name == "operations" else value)
 
 
 def classes_of(*kinds: type[Event]) -> frozenset[type[Event]]:

@@ -73,7 +73,7 @@ def hints_in(log: LogFile, ranks: set[int], *, has_peers: bool) -> JobIdentity:
         hints["run",] = run
     if family := filenames.family(log.file):
         may_be_a_node = has_peers or min(ranks, default=0) > 0
-        for kind in filter(events.has, (Launch, LaunchShape, WorldSize)):
+        for kind in events.classes & {Launch, LaunchShape, WorldSize}:
             hints |= {("starts", kind, rank): family for rank in (ranks if may_be_a_node else (None, *ranks))}
     if not filenames.LOG_DIR.search(log.file) and events.has(Progress, Raised):
         folder = None if filenames.is_numbered(path.parent.name) else path.parent
