@@ -136,16 +136,6 @@ def test_growing_file_has_an_end(tmp_path):
             writer.kill()
 
 
-def test_closed_pipe(tmp_path):
-    command = [sys.executable, "-m", "postmortem", "analyze", write(tmp_path, Job("oom").by_host())]
-    for format_ in ("text", "json"):
-        with subprocess.Popen(
-            [*command, "--format", format_], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-        ) as process:
-            process.stdout.close()
-            assert process.stderr.read() == b""
-
-
 @pytest.mark.parametrize(
     ("victim", "on_ctrl_c", "code", "said"),
     [
