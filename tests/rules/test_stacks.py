@@ -183,6 +183,15 @@ def test_snapshot_is_set_against_the_steps(stamps, written, expected, tmp_path):
     assert outcome(analyze(tmp_path)) == expected
 
 
+@pytest.mark.parametrize(("stamps", "cause"), [((1, 2, 3, 900), "rank-stuck"), ((1, 2, 850, 900), "cancelled")])
+def test_step_logged_as_the_job_is_ended_does_not_outdate_its_snapshot(stamps, cause, tmp_path):
+    signal = "W0504 09:15:00.000000 4700 torch/distributed/elastic/agent/server/api.py:753] Received 15 death signal, shutting down workers\n"
+    ranks = process(0, WAITS), process(1, LOADS)
+    write(tmp_path, {"job.log": steps(*stamps) + signal, "snapshot-a.json": snapshot(*ranks)})
+    os.utime(tmp_path / "job.log", (TAKEN + 120, TAKEN + 120))
+    assert analyze(tmp_path).verdict.cause == cause
+
+
 def test_stack_above_further_steps_shows_nothing():
     assert analyze_text(py_spy(70, *WAITS) + py_spy(71, *LOADS) + steps(1, 2, 3, 4)).verdict.category == "none"
 

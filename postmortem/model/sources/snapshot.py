@@ -10,11 +10,19 @@ from postmortem.model.identity import Roster
 from postmortem.model.jobs.split import Job
 from postmortem.model.known import Known
 from postmortem.model.live import Gap
-from postmortem.model.logfile import Events
+from postmortem.model.logfile import Events, time_of
 from postmortem.model.observation import Observation
 from postmortem.normalise.line import Line
 from postmortem.normalise.times import seconds_between
-from postmortem.parse.events import FlightRecorderDump, Progress, RasReport, Snapshot, Stack
+from postmortem.parse.events import (
+    Cancelled,
+    FlightRecorderDump,
+    LauncherSignalled,
+    Progress,
+    RasReport,
+    Snapshot,
+    Stack,
+)
 from postmortem.parse.holds import Hold
 
 
@@ -23,8 +31,7 @@ def without_outdated(events: Events, job: Job) -> Events:
     if not events.has(Stack, Snapshot) or not (written := job.written):
         return events
     # A stamp later than its file's last change is in another zone than this machine's clock.
-    stamps = (step.at.time for step in events.of(Progress) if step.at.time and step.activity is None)
-    ages = (seconds_between(stamp, datetime.fromtimestamp(written)) for stamp in stamps)
+    ages = (seconds_between(stamp, datetime.fromtimestamp(written)) for stamp in _times_of_training(events))
     trained = written - min((age for age in ages if age > -SKEW), default=written)
     taken = {log.file: log.modified for log in job.logs if log.events.has(Stack) and not log.events.has(Progress)}
     taken |= {node.at.file: node.taken for node in events.of(Snapshot)}
@@ -33,6 +40,15 @@ def without_outdated(events: Events, job: Job) -> Events:
     beside = {log.file for log in job.logs if PurePath(log.file).parent in folders}
     outdated |= {event.at.file for event in events.in_order(FlightRecorderDump, RasReport)} & beside
     return Events(event for event in events.all if event.at.file not in outdated) if outdated else events
+
+
+def _times_of_training(events: Events) -> list[datetime]:
+    """Not of the steps logged as the job was told to stop: that wakes a stopped rank, and flushes buffers."""
+    runs = [run for run in events.of(Progress) if run.activity is None]
+    lines = [*(run.at for run in runs), *(reading.at for run in runs for reading in run.readings)]
+    stops = set(filter(None, map(time_of, events.in_order(LauncherSignalled, Cancelled))))
+    times = set(filter(None, (line.time for line in lines)))
+    return [time for time in times if all(abs(seconds_between(time, stop)) > SKEW for stop in stops)]
 
 
 def read(events: Events, roster: Roster, attempt: Attempt, modified: float | None) -> None:
