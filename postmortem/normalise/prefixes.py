@@ -154,7 +154,9 @@ _LINE_START = re.compile(
 )
 _SAMPLED = 400
 _HOST = re.compile(r"(?!\w*(?:Error|Exception|ERROR|WARNING|INFO|wandb))[A-Za-z][\w.-]*:")
-_NO_PREFIX = re.compile(r"%\||Error|Exception|what\(\)|^[Tt]raceback|\w\(.*\)$|^ ")
+_NO_PREFIX = re.compile(
+    r"%\||Error|Exception|what\(\)|^[Tt]raceback|\w\(.*\)$|^ |^\((?:Python|C)\)$"
+)  # the last is pystack's
 _VARIABLE = re.compile(r"([A-Za-z]*\d[\w]*| +)")
 _STAMP = re.compile(rf"\d{{4}}-\d\d-\d\d[T ]{_CLOCK}")
 
