@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from postmortem.parse.pods import Container, Pod, Status
+from postmortem.util import limits
 
 JOB_LABELS = (
     "training.kubeflow.org/job-name", "jobset.sigs.k8s.io/jobset-name", "batch.kubernetes.io/job-name", "job-name",
@@ -135,13 +136,13 @@ class Listed:
 
     @property
     def gpus(self) -> int | None:
-        return next((_number(count) for name, count in self.trainer.limits.items() if _GPUS.fullmatch(name)), None)
+        return next((_rank_count(count) for name, count in self.trainer.limits.items() if _GPUS.fullmatch(name)), None)
 
     @property
     def stated_per_node(self) -> int | None:
         flag = _PER_NODE.search(self.trainer.command)
         count = flag[1] if flag else self.trainer.env.get("PET_NPROC_PER_NODE")
-        return self.gpus if count in ("auto", "gpu") else _number(count)
+        return self.gpus if count in ("auto", "gpu") else _rank_count(count)
 
     @property
     def world_size(self) -> int | None:
@@ -161,15 +162,19 @@ class Listed:
 
 def merge(accounts: Iterable[Pod]) -> list[Listed]:
     """A table and an event may not name the namespace. Of a mere event's pod, only a failure is of interest."""
-    by_name: dict[str, list[Pod]] = defaultdict(list)
-    for account in accounts:
-        by_name[account.name].append(account)
+    by_name: dict[str, dict[str, list[tuple[int, Pod]]]] = defaultdict(dict)
+    for place, account in enumerate(accounts):
+        by_name[account.name].setdefault(account.namespace or "", []).append((place, account))
     pods = (
-        Listed([each for each in alike if each.namespace in (namespace, None)])
+        Listed([each for _, each in sorted(alike.get("", []) + (alike[namespace] if namespace else []))])
         for alike in by_name.values()
-        for namespace in sorted({each.namespace for each in alike if each.namespace}) or [""]
+        for namespace in sorted(filter(None, alike)) or [""]
     )
     return [pod for pod in pods if pod.has_failed or pod.trainer.state or not all(s.is_event for s in pod.statuses)]
+
+
+def _rank_count(text: str | None) -> int | None:
+    return count if (count := _number(text)) is not None and count <= limits.POD_RANKS else None
 
 
 def _number(text: str | None) -> int | None:

@@ -27,10 +27,10 @@ def ends_of(pod: Listed) -> Iterator[tuple[End, Status]]:
     """The most telling first."""
     trainer, state = pod.trainer, pod.trainer.state
     own = [status for status in pod.statuses if status.fault and not _is_about_a_sidecar(status, pod)]
+    first_times = {each.fault: each.time for each in sorted(own, key=lambda s: s.time or datetime.max, reverse=True)}
     for status in sorted(own, key=lambda each: (each.fault is Fault.DISRUPTED, each.is_event, not each.message)):
         is_past = status.is_event and (pod.is_well or bool(trainer.restarts))
-        times = [each.time for each in own if each.fault is status.fault]
-        times.append(state.time if state and not is_past else None)
+        times = [first_times[status.fault], state.time if state and not is_past else None]
         if status.fault is not Fault.DISRUPTED or not (state and state.fault is Fault.OOM_KILLED):
             yield _end(status, min(filter(None, times), default=None), is_past=is_past), status
     if init := pod.blocking_init and pod.blocking_init.state:

@@ -11,6 +11,7 @@ from postmortem.parse.ras import read_ras
 from postmortem.parse.snapshots import read_py_spy, read_snapshot
 from postmortem.read.kinds import Document, document_kind
 from postmortem.read.sources import Dump
+from postmortem.util import limits
 from postmortem.util.errors import PostmortemError
 
 _READERS: dict[Document, Callable[[str, bytes], Sequence[Event]]] = {
@@ -22,8 +23,10 @@ _READERS: dict[Document, Callable[[str, bytes], Sequence[Event]]] = {
 
 
 def read_document(dump: Dump) -> Sequence[Event]:
-    """Raises PostmortemError for one that is cut, malformed or unsafe."""
+    """Raises PostmortemError for one that is cut, too large, malformed or unsafe."""
     kind = document_kind(dump.data[: 1 << 16])
+    if kind and len(dump.data) >= limits.DUMP_BYTES:
+        raise PostmortemError(f"{kind.value} that is over the limit of {limits.DUMP_BYTES >> 20} MB")
     if kind not in _READERS:
         return [read_dump(dump)]
     try:

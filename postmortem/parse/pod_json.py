@@ -2,9 +2,11 @@
 
 import json
 import re
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import datetime, timezone
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
@@ -12,10 +14,13 @@ from pydantic.alias_generators import to_camel
 from postmortem.normalise.decode import decode, one_line
 from postmortem.normalise.line import Line, Writer
 from postmortem.parse.pods import Container, Pod, Status
+from postmortem.util import limits
 from postmortem.util.errors import PostmortemError
 
 _LONGEST_LINE = 400
 """Of a longer one, as in compact JSON, only the field is quoted."""
+_CITABLE = re.compile(r'"(name|phase|reason|exitCode)"\s*:\s*("[^"\n]+"|-?\d+)')
+_FILLED = re.compile(r"\S")
 
 
 def _in_utc(time: datetime) -> datetime | None:
@@ -23,7 +28,7 @@ def _in_utc(time: datetime) -> datetime | None:
 
 
 _Time = Annotated[datetime, AfterValidator(_in_utc)] | None
-_Name = Annotated[str, Field(pattern=r"^[\w.-]*$")]
+_Name = Annotated[str, Field(pattern=r"^[\w.-]*$", max_length=limits.POD_NAME)]
 """Names end up in file names and in commands."""
 
 
@@ -111,29 +116,37 @@ class _Event(_Model):
     event_time: _Time = None
 
 
+class _Place(NamedTuple):
+    offset: int
+    line: int
+    """Counted from 0."""
+    field: str
+
+
 class _Places:
     """Finds the lines to cite, which `json` does not keep. Objects are asked for in order, each by its name first."""
 
     def __init__(self, text: str, line_at: Callable[[int, str], Line]) -> None:
-        self._text, self._line_at = text, line_at
-        self._offset = self._index = 0
+        self._line_at = line_at
+        self._current = _Place(-1, 0, "")
+        self._places: dict[tuple[str, str], list[_Place]] = defaultdict(list)
+        index = counted = 0
+        for field in _CITABLE.finditer(text):
+            index, counted = index + text.count("\n", counted, field.start()), field.start()
+            self._places[field[1], field[2]].append(_Place(counted, index, field[0]))
 
     def enter(self, name: str) -> Line:
-        offset, _ = self._find("name", name)
-        self._index += self._text.count("\n", self._offset, offset)
-        self._offset = offset
-        line = self.of("name", name)
-        self._offset += 1
-        return line
+        self._current = self._find("name", name)
+        return self._line_at(self._current.line, self._current.field)
 
     def of(self, key: str, value: object) -> Line:
-        offset, field = self._find(key, value)
-        return self._line_at(self._index + self._text.count("\n", self._offset, offset), field)
+        place = self._find(key, value)
+        return self._line_at(place.line, place.field)
 
-    def _find(self, key: str, value: object) -> tuple[int, str]:
-        field = re.compile(rf'"{key}"\s*:\s*{re.escape(json.dumps(value))}')
-        found = None if value in (None, "") else field.search(self._text, self._offset)
-        return (found.start(), found[0]) if found else (self._offset, "")
+    def _find(self, key: str, value: object) -> _Place:
+        places = self._places.get((key, json.dumps(value)), [])
+        following = bisect(places, self._current.offset, key=lambda place: place.offset)
+        return places[following] if following < len(places) else self._current._replace(field="")
 
 
 def read_pods(name: str, data: bytes) -> list[Pod]:
@@ -169,13 +182,13 @@ def _read(text: str, places: _Places) -> Iterator[Pod]:
 
 def _items(text: str) -> Iterator[dict[str, Any]]:
     """A loop over pods gives one document after another."""
-    while text := text.lstrip():
-        document, end = json.JSONDecoder().raw_decode(text)
+    decoder, end = json.JSONDecoder(), 0
+    while start := _FILLED.search(text, end):
+        document, end = decoder.raw_decode(text, start.start())
         items = document.get("items", [document]) if isinstance(document, dict) else document
         if not (isinstance(items, list) and all(isinstance(item, dict) for item in items)):
             raise ValueError("no list of objects")
         yield from items
-        text = text[end:]
 
 
 def _notice(event: _Event, places: _Places) -> Iterator[Pod]:

@@ -90,6 +90,8 @@ def read_snapshot(name: str, data: bytes) -> list[Event]:
     if (version := re.search(rb"\d{1,9}", data[:100])) and int(version[0]) > VERSION:
         raise PostmortemError(f"a snapshot of version {int(version[0])}, which needs a newer postmortem")
     node = NodeSnapshot.model_validate_json(data)
+    if any(len(process.samples) > limits.SAMPLES for process in node.processes):
+        raise PostmortemError(f"a snapshot with more than {limits.SAMPLES} samples of one process")
     host, order = one_line(node.host), count(1)
     said = f"snapshot of {host}"
     whole = Snapshot(
@@ -134,6 +136,7 @@ def _stack(line: Line, listed: list[SpyThread], pid: int | None, who: str) -> St
 
 
 def thread_from(listed: SpyThread) -> Thread:
-    kept = listed.frames[: limits.TRACEBACK_FRAMES]
+    kept, half = list(listed.frames), limits.TRACEBACK_FRAMES // 2
+    del kept[half:-half]
     frames = (Frame(one_line(frame.filename), frame.line, one_line(frame.name)) for frame in reversed(kept))
     return thread_of(frames, active=listed.active, holds_gil=listed.owns_gil)

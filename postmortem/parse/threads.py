@@ -52,9 +52,11 @@ class ThreadDump:
     def add_frame(self, frame: Frame) -> None:
         if frame.at and (native := _PYSTACK_NATIVE.search(frame.at.text)):
             frame = Frame(native[2], 0, native[1], frame.at)
-        if len(self.listed[-1].frames) < limits.TRACEBACK_FRAMES:
-            self.listed[-1].frames.append(frame)
-            self.listed[-1].source = ""
+        thread = self.listed[-1]
+        if len(thread.frames) == limits.TRACEBACK_FRAMES:
+            del thread.frames[limits.TRACEBACK_FRAMES // 2]
+        thread.frames.append(frame)
+        thread.source = ""
 
     def take_text(self, line: Line, text: str) -> bool:
         """Whether a line that is no sentence of python.lark belongs to the dump. Most that do not, end it."""

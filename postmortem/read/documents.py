@@ -3,10 +3,12 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from typing import Any
 
 from postmortem.read.fields import LINE_MARK
 from postmortem.read.records import Finder, Record, parse_json
+from postmortem.util import limits
 
 JSON_LINE = re.compile(r'\s*(?:["{}\]]|\[\s*(?:$|["{\[]|\d{10}[\d.]*,)|(?:[\d.e+-]+|null|true|false),?\s*$)')
 """The start of a line of JSON, however that is laid out."""
@@ -16,7 +18,6 @@ _TOKEN = re.compile(rf'{_STRING}(?:"(?P<key>\s*:)?)?|(?P<bytes>\[\s*(?:\d{{1,3}}
 _OPENING = r'(?=\{\s*"|\[\s*["{\[])'
 _ADJOINING = re.compile(rf"[\s,\]}}]*{_OPENING}")
 _ON_A_NEW_LINE = re.compile(rf"^[ \t]*{_OPENING}", re.M)
-_MOST_FAULTS = 50
 
 
 def records_in_document(
@@ -25,19 +26,31 @@ def records_in_document(
     """Those of each value in turn. After a fault it goes on with the next value. Plain lines may stand between them."""
     text = _marked(text)
     decoder = json.JSONDecoder(strict=False)
-    position, line, faults = 0, 1, 0
-    while faults < _MOST_FAULTS and position < len(text):
+    position, line = 0, 1
+    faults: list[int] = []
+    while len(faults) < limits.JSON_FAULTS and position < len(text):
         following = _ADJOINING.match(text, position) or _ON_A_NEW_LINE.search(text, position)
         start = following.end() if following else len(text)
         yield from _plain_lines(text[position:start], line) if with_plain_lines else ()
         line += text.count("\n", position, start)
         if start == len(text):
-            return
+            break
         value, position, is_whole = _decode(decoder, text, start)
         yield from finder.records(value, Record(line, ""))
         line += text.count("\n", start, position)
-        if not is_whole and (faults := faults + 1) == 1:
-            on_fault(f"its JSON is cut short or damaged at line {line}, so records may be missing")
+        faults += [] if is_whole else [line]
+    if len(faults) == limits.JSON_FAULTS:
+        on_fault(f"its JSON is damaged in {len(faults)} places from line {faults[0]} on, and was left at line {line}")
+    elif faults:
+        on_fault(f"its JSON is cut short or damaged at line {faults[0]}, so records may be missing")
+
+
+def depth_of(text: str) -> int:
+    """
+    >>> depth_of('{"a": [1, "]]"], "b": [[')
+    3
+    """
+    return max(accumulate(1 if each in "[{" else -1 for each in re.findall(r"[][{}]", _TOKEN.sub("", text))), default=0)
 
 
 def _decode(decoder: json.JSONDecoder, text: str, start: int) -> tuple[Any, int, bool]:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any
 
-from postmortem.read.documents import JSON_LINE, records_in_document
+from postmortem.read.documents import JSON_LINE, depth_of, records_in_document
 from postmortem.read.fields import fields_of, role_of, unmarked
 from postmortem.read.flat import flatten
 from postmortem.read.records import Finder, Record, parse_json, records_in_line
@@ -73,7 +73,10 @@ def layout_of(name: str, head: bytes, *, goes_on: bool) -> Export | Searchable |
         return found
     if suffix == ".ipynb" or text.lstrip("{ \n").startswith('"cells"'):
         return Export(_in_document, Finder()) if goes_on else NoLog("a notebook without outputs")
-    return NoLog("JSON without log records") if is_named_so or (not goes_on and _is_one_value(text)) else Searchable()
+    if not (is_named_so or (not goes_on and _is_one_value(text))):
+        return Searchable()
+    how_far = f" in its first {limits.JSON_DEPTH} levels" if depth_of(text) > limits.JSON_DEPTH else ""
+    return NoLog(f"JSON without log records{how_far}")
 
 
 def _is_one_value(text: str) -> bool:

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from pydantic_core import from_json
 
 from postmortem.read.fields import as_time, fields_of, unmarked
+from postmortem.util import limits
 
 _CRI = re.compile(r"(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)) (stdout|stderr) ([PF])(?: |$)")
 _JSON = re.compile(r'\s*(?:\[\s*)*(?:\{\s*"|\[\s*")')
 _NUMBER = re.compile(r"(?i)[\d.e+-]+|nan|[+-]?inf")
-_DEEPEST = 40
 _FIRST_WORDS = 48
 
 
@@ -88,7 +88,7 @@ class Finder(NamedTuple):
 
     def records(self, value: Any, around: Record, depth: int = 0, key: str = "") -> Iterator[Record]:
         """`around` holds what the values that enclose this one say. `key` is the field in which it stands."""
-        if depth > _DEEPEST:
+        if depth > limits.JSON_DEPTH:
             return
         if isinstance(value, dict):
             yield from self._in_object(value, around, depth)

@@ -36,3 +36,18 @@ EXPORT_BYTES = 128 << 20
 
 NESTING = 3
 """Layers of archive and compression: a .gz inside a .tar.gz has three."""
+
+JSON_DEPTH = 40
+"""Levels of an export's JSON in which records are looked for."""
+
+JSON_FAULTS = 50
+"""Damaged places in one JSON document, after each of which its next value is looked for."""
+
+SAMPLES = 100
+"""Of one process in a snapshot."""
+
+POD_RANKS = 1024
+"""More GPUs or processes in one pod are a garbled number."""
+
+POD_NAME = 1024
+"""Characters of a name or a reason in kubectl's JSON. Kubernetes allows no more."""
