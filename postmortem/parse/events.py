@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
-from pydantic import BeforeValidator, Field, SkipValidation
+from pydantic import AfterValidator, BeforeValidator, Field, SkipValidation
 
 from postmortem.normalise.line import Line
 from postmortem.normalise.times import parse_time
@@ -69,7 +69,7 @@ Numbers = Annotated[tuple[int, ...], BeforeValidator(_numbers)]
 Size = Annotated[int | None, BeforeValidator(_size)]
 Counter = Annotated[int | None, BeforeValidator(_counter)]
 Signal = Annotated[str, BeforeValidator(signal_name)]
-BusId = Annotated[str, BeforeValidator(_bus)]
+BusId = Annotated[str, AfterValidator(_bus)]
 Stamp = Annotated[datetime | None, BeforeValidator(parse_time)]
 
 

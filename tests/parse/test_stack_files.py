@@ -112,6 +112,7 @@ def test_stored_snapshot_of_version_1():
     [
         (snapshot(process(0, WAITS))[:150], "a snapshot that is cut short"),
         (snapshot(process(0, WAITS), taken=1e300), "a snapshot that is cut short or damaged"),
+        (snapshot(process(0, WAITS, gpu={"number": 0, "bus_id": 26})), "a snapshot that is cut short or damaged"),
         ('{"postmortem_snapshot": 2, "nodes": []}', "needs a newer postmortem"),
         ('[{"pid": 1, "thread_id": 2, "frames": [{"na', "a dump of py-spy that is cut short"),
         ('{"nccl_version": "2.30.7", "communicators": [{"hash": 3}]}', "RAS that is cut short"),
