@@ -43,7 +43,11 @@ def check(
         ),
     ] = False,
 ) -> None:
-    """Test this machine or an allocation's `hosts`, or rebuild a failure. Further options go to the check's script."""
+    """Test this machine or a job's hosts, or rebuild a failure.
+
+    Further options go to the check itself. `hosts` takes --megabytes, the size of its all-reduce, and --seconds, after
+    which a call counts as hung.
+    """
     if name is None:
         print(catalogue.list_checks(as_json=format_ is TextOrJson.json))
     elif name == JOB_REPLAY:

@@ -25,7 +25,10 @@ def epilog(
 
 
 def history(folder: Annotated[Path, typer.Argument(metavar="DIR")], format_: PlainFormat = TextOrJson.text) -> None:
-    """Sum up saved JSON reports and plain logs: by job, cause, week and host, and what repeats."""
+    """Sum up many jobs, and show which failures repeat.
+
+    It reads saved JSON reports and plain logs, and counts by job, cause, week and host.
+    """
     from postmortem.history.answers import history
     from postmortem.history.printing import print_history, print_json
 

@@ -25,7 +25,10 @@ def show(
     rank: Annotated[int | None, typer.Option(metavar="N", min=0, help="Only this global rank's last lines.")] = None,
     tail: Annotated[int, typer.Option(metavar="N", min=1, help="How many lines to show.")] = 40,
 ) -> None:
-    """Print one rank's last lines, or all ranks' around the first failure."""
+    """Print the lines of one rank, or of all.
+
+    With --rank, that rank's last lines. Without it, all ranks' lines around the first failure.
+    """
     from postmortem.show.render import print_view
     from postmortem.show.source import Source
     from postmortem.show.views import around_failure, of_rank
