@@ -28,6 +28,7 @@ _NATIVE_FRAME = re.compile(r"[^#\r]{0,120}frame #\d+: [^\r]{0,2000}\(0x\w+ in [^
 
 def normalise(file: str, windows: list[Window], coverage: Coverage) -> Iterator[Line]:
     """The records in the windows of one file, oldest first."""
+    mask.cache_clear()  # a small cache is a quicker one
     records, peeler = _as_printed(_within_limits(file, chain.from_iterable(map(_worth_reading, windows)), coverage))
     if windows and _is_cut_repeat(records, peeler, is_ended=windows[-1].data.endswith(b"\n")):
         records.pop()

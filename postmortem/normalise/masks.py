@@ -11,7 +11,7 @@ _HEX_DIGITS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
 _MOST_SHAPES = 50_000
 
 
-@lru_cache(maxsize=1 << 12)  # several passes over a file ask for the same lines
+@lru_cache(maxsize=1 << 16)  # several passes over a file ask for the same lines
 def mask(text: str) -> bytes:
     """A key that is equal for two texts whose numbers have the same places and widths.
 

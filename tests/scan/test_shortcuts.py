@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from postmortem.read.blocks import BLOCK, blocks_of
 from postmortem.read.sources import Coverage, Log
+from postmortem.scan import literals
 from postmortem.scan.literals import Literal, Searcher
 from postmortem.scan.windows import pick_windows
 
@@ -48,3 +49,13 @@ def test_one_new_line_is_found_anywhere_in_a_flood(lines, place):
 def test_short_log_is_kept_whole_only_if_it_is_all_trouble(every, is_whole):
     lines = [line for n in range(12) for line in (every % n, b"step 1 loss 2.31\n" * 200)]
     assert ([window.data for window in windows_of(lines)] == [b"".join(lines)]) == is_whole
+
+
+def test_searcher_finds_the_same_once_it_has_tuned_itself(monkeypatch):
+    monkeypatch.setattr(literals, "_WORTH_TUNING", 100_000)
+    searcher = Searcher([Literal("illegal memory access"), Literal("exceeded the memory limit", ignore_case=True)])
+    steps = b"step 1 peak memory 61 GiB, limit 80 GiB, data access 3 ms\n" * 1000
+    data = NEWS + b"Exceeded the memory of the cache\n" + b"Exceeded the memory limit\n" + steps
+    before, after = ([(data.count(b"\n", 0, end), hit) for end, hit in searcher.hits(data)] for _ in range(2))
+    assert before == after == [(0, searcher.literals[0]), (2, searcher.literals[1])]
+    assert searcher._stems != searcher._whole
