@@ -49,7 +49,7 @@ def test_extract_gives_the_verdict_that_it_gave(path):
     assert now.verdict.evidence[0].model_dump(include=cited) == then.verdict.evidence[0].model_dump(include=cited)
 
 
-@each(RELEASE.glob("logs/*"))
+@each(RELEASE.glob("jobs/*"))
 def test_sites_cause_says_what_it_said(path):
     then, now = report_on(path), analyze(path, causes=[RELEASE / "causes"])
     assert (RELEASE / "causes" / now.verdict.cause).is_dir()
