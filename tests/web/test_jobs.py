@@ -52,6 +52,7 @@ def test_files_that_a_reload_lost_are_asked_for_in_sight(url, page, tmp_path):
     expect(page.locator("#error")).to_contain_text("add the logs again")
     expect(page.locator("#error")).to_be_in_viewport(ratio=1)
     page.click("#edit")
+    expect(page.locator("#text")).to_be_focused()  # the form opens only once the store has answered
     drop(page, tmp_path / "logs")
     page.click("#analyze")
     assert report_on(page)["inputs"]["files"] == 3
